@@ -1,0 +1,3 @@
+from rakeless_cli.main import app
+
+app(prog_name="rakeless")

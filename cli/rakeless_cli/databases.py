@@ -1,0 +1,22 @@
+"""Opening the database for a command, with one clear line if that fails."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from rakeless_runtime.settings import Settings
+from rakeless_runtime.startup import StartupError
+from rakeless_runtime.storage.database import Database, DatabaseUnavailable
+from rakeless_runtime.storage.location import database_for
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    database = database_for(settings)
+    try:
+        yield database
+    except DatabaseUnavailable as error:
+        raise StartupError(
+            f"Cannot use the database at {database.description}: {error.cause}"
+        ) from error
+    finally:
+        await database.close()

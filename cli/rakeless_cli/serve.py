@@ -1,0 +1,155 @@
+"""Binds the services into a process: all of them, or one."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from random import SystemRandom
+
+from rakeless_cli.data_folder import own_data_folder, sole_use_of
+from rakeless_cli.databases import open_database
+from rakeless_gateway import service as gateway
+from rakeless_matchmaker import service as matchmaker
+from rakeless_runtime.clock import SystemClock
+from rakeless_runtime.logs import configure_logs
+from rakeless_runtime.ops import ops_app
+from rakeless_runtime.process import Process
+from rakeless_runtime.rpc.cluster import Cluster
+from rakeless_runtime.rpc.server import GrpcServer
+from rakeless_runtime.settings import Settings
+from rakeless_runtime.startup import StartupError, join_address, listening_socket, required
+from rakeless_runtime.storage.database import Database
+from rakeless_runtime.storage.postgres import PostgresDatabase
+from rakeless_runtime.storage.schema import migrate
+from rakeless_runtime.storage.sqlite import SqliteDatabase
+from rakeless_runtime.web import serve_http
+from rakeless_table import service as table
+from rakeless_wallet import service as wallet
+
+LOOPBACK = "127.0.0.1"
+GATEWAY = "gateway"
+
+# In the order that they start. Each stops before those that it calls.
+INTERNAL_SERVICES = {"wallet": wallet.serve, "table": table.serve, "matchmaker": matchmaker.serve}
+
+
+@dataclass(frozen=True)
+class Running:
+    process: Process
+    grpc_ports: dict[str, int]
+    http_port: int | None
+    ops_port: int
+
+
+async def serve_until_stopped(settings: Settings, name: str | None) -> None:
+    configure_logs(settings.log_level)
+    async with run_services(settings, name) as running:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels us instead.
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        print(_banner(running, name), flush=True)
+        await stop.wait()
+
+
+@asynccontextmanager
+async def run_services(settings: Settings, name: str | None = None) -> AsyncIterator[Running]:
+    async with AsyncExitStack() as stack:
+        database = await stack.enter_async_context(open_database(settings))
+        if name is None:
+            settings = await _be_the_only_server(stack, settings, database)
+        else:
+            settings = _be_one_of_many(settings, database)
+        secret = required(settings.cluster_secret, "RAKELESS_CLUSTER_SECRET")
+
+        ops = stack.enter_context(listening_socket(settings.host, settings.ops_port, "--ops-port"))
+        http = None
+        if name in (None, GATEWAY):
+            http = listening_socket(settings.host, settings.http_port, "--http-port")
+            stack.enter_context(http)
+        servers = _grpc_servers(settings, name)
+        if name is None:
+            settings = _with_private_addresses(settings, servers)
+
+        await migrate(database)
+        cluster = Cluster(secret.get_secret_value())
+        stack.push_async_callback(cluster.close)
+        process = Process(settings, database, cluster, SystemClock(), SystemRandom())
+        for service, serve in INTERNAL_SERVICES.items():
+            if service in servers:
+                await stack.enter_async_context(serve(process, servers[service]))
+        if http:
+            await stack.enter_async_context(gateway.serve(process, servers[GATEWAY], http))
+        await stack.enter_async_context(serve_http(ops_app(database), ops))
+
+        ports = {service: server.port for service, server in servers.items()}
+        yield Running(process, ports, _port_of(http) if http else None, _port_of(ops))
+
+
+async def _be_the_only_server(
+    stack: AsyncExitStack, settings: Settings, database: Database
+) -> Settings:
+    """A second server could not reach this one's private ports, so none may share its data."""
+    secrets = stack.enter_context(own_data_folder(settings.data_dir))
+    if isinstance(database, SqliteDatabase):
+        lock_file = database.path.with_name(f"{database.path.name}.lock")
+        stack.enter_context(sole_use_of(database.path, lock_file))
+    elif isinstance(database, PostgresDatabase):
+        is_ours = await stack.enter_async_context(database.try_lock("single-process server"))
+        if not is_ours:
+            raise StartupError(
+                f"Another server is already using the database at {database.description}. "
+                "To run several, start each service with `rakeless serve NAME`."
+            )
+    missing = {name: secret for name, secret in secrets.items() if getattr(settings, name) is None}
+    return settings.model_copy(update=missing)
+
+
+def _be_one_of_many(settings: Settings, database: Database) -> Settings:
+    if not database.is_postgres:
+        raise StartupError("A service that runs alone needs PostgreSQL: pass --database-url.")
+    if settings.advertise_host is None and not _is_wildcard(settings.host):
+        return settings.model_copy(update={"advertise_host": settings.host})
+    return settings
+
+
+def _grpc_servers(settings: Settings, name: str | None) -> dict[str, GrpcServer]:
+    front = name or GATEWAY
+    servers = {
+        front: GrpcServer(front, settings.host, settings.grpc_port, is_public=front == GATEWAY)
+    }
+    if name is None:
+        servers |= {service: GrpcServer(service, LOOPBACK, 0) for service in INTERNAL_SERVICES}
+    return servers
+
+
+def _with_private_addresses(settings: Settings, servers: dict[str, GrpcServer]) -> Settings:
+    return settings.model_copy(
+        update={
+            "advertise_host": LOOPBACK,
+            "wallet_address": join_address(LOOPBACK, servers["wallet"].port),
+            "matchmaker_address": join_address(LOOPBACK, servers["matchmaker"].port),
+        }
+    )
+
+
+def _banner(running: Running, name: str | None) -> str:
+    settings = running.process.settings
+    host = "localhost" if _is_wildcard(settings.host) else settings.host
+    lines = {"gRPC": join_address(host, running.grpc_ports[name or GATEWAY])}
+    if running.http_port is not None:
+        lines["HTTP"] = settings.public_url or f"http://{join_address(host, running.http_port)}"
+    lines["Metrics"] = f"http://{join_address(host, running.ops_port)}/metrics"
+    lines["Data"] = running.process.database.description
+    title = f"Rakeless {name} is ready." if name else "Rakeless is ready."
+    return "\n".join([title, *(f"  {label:<8} {value}" for label, value in lines.items())])
+
+
+def _is_wildcard(host: str) -> bool:
+    return host in ("0.0.0.0", "::")
+
+
+def _port_of(listener: socket.socket) -> int:
+    return int(listener.getsockname()[1])

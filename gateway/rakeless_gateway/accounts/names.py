@@ -1,0 +1,40 @@
+"""Players' names. Any script is welcome; what is invisible or rearranges a page is not."""
+
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+
+from rakeless.errors import InvalidRequest
+
+MAX_NAME_LENGTH = 24
+
+# Persian, the Indic scripts and emoji need these, though they draw nothing themselves.
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{VARIATION SELECTOR-16}"
+
+
+def clean_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 1 <= len(name) <= MAX_NAME_LENGTH or not name_key(name):
+        raise InvalidRequest(f"A name must have 1 to {MAX_NAME_LENGTH} characters.", field="name")
+    for character in name:
+        # Unassigned code points pass, since they may be letters newer than this Python.
+        if unicodedata.category(character) in ("Cc", "Cf", "Co") and character not in _JOINERS:
+            raise InvalidRequest(
+                f"A name cannot contain the control character U+{ord(character):04X}.", field="name"
+            )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Names with the same key are the same name."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join(plain.translate(dict.fromkeys(map(ord, _JOINERS))).split())
+
+
+def with_suffixes(name: str, chance: Random) -> Iterator[str]:
+    """The name itself, and then versions of it with ever longer numbers."""
+    yield name
+    for attempt in count():
+        suffix = str(chance.randrange(2, 10 ** min(9, 2 + attempt // 2)))
+        yield name[: MAX_NAME_LENGTH - len(suffix)] + suffix

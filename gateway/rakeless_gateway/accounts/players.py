@@ -1,0 +1,94 @@
+"""Making, registering and finding players."""
+
+from random import Random
+
+from sqlmodel import Session, select
+
+from rakeless.errors import AlreadyRegistered, NameTaken, NotSignedIn, WrongPassword
+from rakeless_gateway.accounts.names import clean_name, name_key, with_suffixes
+from rakeless_gateway.accounts.passwords import hash_password, is_password
+from rakeless_gateway.accounts.tables import PlayerRow
+from rakeless_runtime.clock import Clock
+from rakeless_runtime.ids import new_id
+from rakeless_runtime.storage.database import Database
+
+
+class Players:
+    def __init__(self, database: Database, clock: Clock, chance: Random) -> None:
+        self._database = database
+        self._clock = clock
+        self._chance = chance
+
+    async def get(self, player_id: str) -> PlayerRow:
+        player = await self._database.read(lambda session: session.get(PlayerRow, player_id))
+        if player is None:
+            raise NotSignedIn("That account does not exist on this server. Sign in again.")
+        return player
+
+    async def add_guest(self, name: str) -> PlayerRow:
+        guest = self._new_player(clean_name(name))
+
+        def work(session: Session) -> PlayerRow:
+            names = with_suffixes(guest.name, self._chance)
+            guest.name = next(each for each in names if self._claim(session, each) is None)
+            guest.name_key = name_key(guest.name)
+            session.add(guest)
+            return guest
+
+        return await self._database.write(work)
+
+    async def register(
+        self, guest_id: str | None, request_id: str, name: str, password: str
+    ) -> PlayerRow:
+        newcomer = self._new_player(clean_name(name))
+        password_hash = await hash_password(password)
+
+        def work(session: Session) -> PlayerRow:
+            holder = self._claim(session, newcomer.name)
+            if holder and holder.registration_request_id == request_id:
+                return holder
+            player = (
+                session.get_one(PlayerRow, guest_id, with_for_update=True) if guest_id else newcomer
+            )
+            if player.password_hash is not None:
+                raise AlreadyRegistered("You are signed in to an account that is registered.")
+            if holder and holder.id != player.id:
+                raise _name_taken(newcomer.name)
+            player.name, player.name_key = newcomer.name, newcomer.name_key
+            player.password_hash, player.registration_request_id = password_hash, request_id
+            session.add(player)
+            return player
+
+        player = await self._database.write(work)
+        # A request id is no secret, so a repeat must prove itself with the password.
+        if player.password_hash != password_hash and not (
+            guest_id in (None, player.id) and await is_password(password, player.password_hash)
+        ):
+            raise _name_taken(newcomer.name)
+        return player
+
+    async def sign_in(self, name: str, password: str) -> PlayerRow:
+        name = clean_name(name)
+        player = await self._database.read(lambda session: _named(session, name))
+        if player is None or not await is_password(password, player.password_hash):
+            raise WrongPassword("That name and password do not match an account.")
+        return player
+
+    def _claim(self, session: Session, name: str) -> PlayerRow | None:
+        """Who has the name. If nobody does, nobody else can take it before we commit."""
+        self._database.lock(session, f"name:{name_key(name)}")
+        return _named(session, name)
+
+    def _new_player(self, name: str) -> PlayerRow:
+        now = self._clock.utc_now()
+        return PlayerRow(
+            id=new_id(self._chance), name=name, name_key=name_key(name), created_at=now
+        )
+
+
+def _named(session: Session, name: str) -> PlayerRow | None:
+    return session.exec(select(PlayerRow).where(PlayerRow.name_key == name_key(name))).first()
+
+
+def _name_taken(name: str) -> NameTaken:
+    return NameTaken(f"The name {name} is taken. Choose another.")

@@ -1,0 +1,1 @@
+"""Carries commands to rooms and updates back, over one link to each room host."""

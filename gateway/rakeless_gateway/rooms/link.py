@@ -1,0 +1,140 @@
+"""The gateway's end of a link: one stream that carries everything to and from one room host.
+
+A unary call costs about a hundred times as much as one more message in a batch.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from typing import NamedTuple
+
+import grpc
+
+from rakeless.errors import RakelessError, Unavailable, error_from_proto
+from rakeless.host.v1.host_pb2 import LinkRequest, LinkResponse
+from rakeless.room.v1.room_pb2 import SendCommandRequest, WatchRoomRequest
+from rakeless_runtime.rpc.cluster import error_from_peer
+from rakeless_runtime.tasks import in_background
+
+MAX_UNREAD_UPDATES = 64
+
+
+class FellBehind(Exception):
+    """The reader is too slow for every update, and should skip to a fresh snapshot."""
+
+
+class EncodedUpdate(NamedTuple):
+    sequence: int
+    response: bytes
+    is_last: bool
+
+
+class Subscription:
+    def __init__(self) -> None:
+        self._unread: deque[EncodedUpdate] = deque()
+        self._has_news = asyncio.Event()
+        self._failure: Exception | None = None
+
+    def put(self, update: EncodedUpdate) -> None:
+        if len(self._unread) >= MAX_UNREAD_UPDATES:
+            self._unread.clear()
+            self.fail(FellBehind())
+        elif self._failure is None:
+            self._unread.append(update)
+            self._has_news.set()
+
+    def fail(self, failure: Exception) -> None:
+        self._failure = self._failure or failure
+        self._has_news.set()
+
+    async def next(self, within_seconds: float) -> EncodedUpdate | None:
+        if not self._unread and self._failure is None:
+            self._has_news.clear()
+            alarm = asyncio.get_running_loop().call_later(within_seconds, self._has_news.set)
+            try:
+                await self._has_news.wait()
+            finally:
+                alarm.cancel()
+        if self._unread:
+            return self._unread.popleft()
+        if self._failure:
+            raise self._failure
+        return None
+
+
+class HostLink:
+    def __init__(self, stream: "grpc.aio.StreamStreamCall[LinkRequest, LinkResponse]") -> None:
+        self._stream = stream
+        self._call_ids = count(1)
+        self._batch = LinkRequest()
+        self._has_calls = asyncio.Event()
+        self._commands: dict[int, asyncio.Future[int]] = {}
+        self._watches: dict[int, Subscription] = {}
+
+    async def command(self, player_id: str, request: SendCommandRequest) -> int:
+        """Returns the room's sequence once the command is on disk."""
+        call_id = next(self._call_ids)
+        self._batch.calls.add(id=call_id, player_id=player_id, command=request)
+        self._has_calls.set()
+        self._commands[call_id] = asyncio.get_running_loop().create_future()
+        try:
+            return await self._commands[call_id]
+        finally:
+            del self._commands[call_id]
+
+    @contextmanager
+    def watch(self, player_id: str, request: WatchRoomRequest) -> Iterator[Subscription]:
+        call_id = next(self._call_ids)
+        self._batch.calls.add(id=call_id, player_id=player_id, watch=request)
+        self._has_calls.set()
+        self._watches[call_id] = Subscription()
+        try:
+            yield self._watches[call_id]
+        finally:
+            del self._watches[call_id]
+            self._batch.calls.add(id=call_id, player_id=player_id, unwatch=request)
+            self._has_calls.set()
+
+    async def run(self) -> None:
+        """Returns when the link breaks, having failed everything that was waiting on it."""
+        message = "The room's server is not answering. Try again in a moment."
+        try:
+            async with in_background(self._write()):
+                async for response in self._stream:
+                    self._read(response)
+        except grpc.aio.AioRpcError as failure:
+            message = error_from_peer(failure).message
+        finally:
+            self._stream.cancel()
+            for call_id in (*self._commands, *self._watches):
+                self._refuse(call_id, Unavailable(message))
+
+    async def _write(self) -> None:
+        # The reader learns why a write failed.
+        with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+            while True:
+                await self._has_calls.wait()
+                self._has_calls.clear()
+                batch, self._batch = self._batch, LinkRequest()
+                await self._stream.write(batch)
+
+    def _read(self, response: LinkResponse) -> None:
+        for update in response.updates:
+            sequence, public_part = update.sequence, update.public_part
+            for delivery in update.deliveries:
+                if subscription := self._watches.get(delivery.call_id):
+                    whole = public_part + delivery.private_part
+                    subscription.put(EncodedUpdate(sequence, whole, delivery.is_last))
+        for reply in response.replies:
+            if reply.HasField("refusal"):
+                self._refuse(reply.call_id, error_from_proto(reply.refusal))
+            elif (command := self._commands.get(reply.call_id)) and not command.done():
+                command.set_result(reply.sequence)
+
+    def _refuse(self, call_id: int, error: RakelessError) -> None:
+        if subscription := self._watches.get(call_id):
+            subscription.fail(error)
+        elif (command := self._commands.get(call_id)) and not command.done():
+            command.set_exception(error)

@@ -1,0 +1,98 @@
+"""Connecting and signing in."""
+
+import re
+from collections.abc import Generator
+from typing import Any, Self
+
+from rakeless.account.v1 import account_pb2
+from rakeless.account.v1.account_pb2 import Player, Session
+from rakeless.account.v1.account_pb2_grpc import AccountServiceStub
+from rakeless.client.connection import Connection, new_request_id
+from rakeless.client.holdem import Holdem
+from rakeless.client.wallet import Wallet
+from rakeless.errors import NotSignedIn
+from rakeless.room.v1.room_pb2 import ListMyRoomsRequest, RoomSummary
+from rakeless.room.v1.room_pb2_grpc import RoomServiceStub
+
+
+def connect(target: str = "127.0.0.1:50051", *, retry_seconds: float = 120) -> "Client":
+    """Use as `async with connect(...) as client`, or as `client = await connect(...)`.
+
+    While the server is away, calls and streams are retried for `retry_seconds`, and then raise
+    `Unavailable`. A retry never repeats the effect of a call.
+    """
+    return Client(Connection(target, retry_seconds))
+
+
+class Client:
+    """One player's connection. Get one from `connect`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.wallet = Wallet(connection)
+        self.holdem = Holdem(connection)
+
+    @property
+    def player(self) -> Player:
+        return self._session.player
+
+    @property
+    def token(self) -> str:
+        """Store it to come back with `sign_in_with_token`. It is a guest's only key."""
+        return self._session.token
+
+    async def sign_in_as_guest(self, name: str) -> Player:
+        """Make a new account. A name that is in use gets a suffix."""
+        accounts = AccountServiceStub(self._connection.channel)
+        request = account_pb2.SignInAsGuestRequest(name=name)
+        response = await self._connection.call_with((), accounts.SignInAsGuest, request)
+        return self._adopt(response.session)
+
+    async def register(self, name: str, password: str) -> Player:
+        """Make an account with a password. A signed-in guest becomes it, and keeps their Gold."""
+        accounts = AccountServiceStub(self._connection.channel)
+        request = account_pb2.RegisterRequest(
+            request_id=new_request_id(), name=name, password=password
+        )
+        return self._adopt((await self._connection.call(accounts.Register, request)).session)
+
+    async def sign_in(self, name: str, password: str) -> Player:
+        accounts = AccountServiceStub(self._connection.channel)
+        request = account_pb2.SignInRequest(name=name, password=password)
+        return self._adopt((await self._connection.call_with((), accounts.SignIn, request)).session)
+
+    async def sign_in_with_token(self, token: str) -> Player:
+        """Come back with a stored token. `token` is a fresh one afterwards: store that."""
+        if not re.fullmatch(r"[\w.-]{1,4096}", token.strip(), re.ASCII):
+            raise NotSignedIn("That is not a Rakeless token.")
+        await self._connection.renew(token.strip())
+        return self.player
+
+    async def rooms(self) -> list[RoomSummary]:
+        """The rooms where this player has a seat, taken with this client or any other."""
+        rooms = RoomServiceStub(self._connection.channel)
+        return list((await self._connection.call(rooms.ListMyRooms, ListMyRoomsRequest())).rooms)
+
+    async def close(self) -> None:
+        """Disconnect. Seats are kept: leave a table first to get its Gold back at once."""
+        await self._connection.close()
+
+    def __await__(self) -> Generator[Any, None, Self]:
+        return self.__aenter__().__await__()
+
+    async def __aenter__(self) -> Self:
+        await self._connection.open()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    @property
+    def _session(self) -> Session:
+        if self._connection.session is None:
+            raise NotSignedIn("Sign in first.")
+        return self._connection.session
+
+    def _adopt(self, session: Session) -> Player:
+        self._connection.session = session
+        return session.player

@@ -1,0 +1,183 @@
+"""A seat in a room of any game: a live copy of its views, and a way to send it commands."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from rakeless.client.connection import Backoff, Connection, closed_error, new_request_id
+from rakeless.envelope import pack
+from rakeless.errors import NotSeated, RakelessError, RoomClosed, Unavailable
+from rakeless.room.v1.room_pb2 import (
+    Ending,
+    Leave,
+    RoomUpdate,
+    SendCommandRequest,
+    WatchRoomRequest,
+)
+from rakeless.room.v1.room_pb2_grpc import RoomServiceStub
+from rakeless.wire import HEARTBEAT_SECONDS, error_from_rpc
+
+ViewT = TypeVar("ViewT", bound=Message)
+PrivateViewT = TypeVar("PrivateViewT", bound=Message)
+EventT = TypeVar("EventT", bound=Message)
+
+SILENCE_SECONDS = 3 * HEARTBEAT_SECONDS
+MAX_UNREAD_UPDATES = 1000
+
+
+@dataclass(frozen=True)
+class Update(Generic[ViewT, PrivateViewT, EventT]):
+    sequence: int
+    is_snapshot: bool
+    """After connecting or reconnecting. `events` is then the whole log of the hand or game."""
+    events: list[EventT]
+    view: ViewT
+    private_view: PrivateViewT
+    clock_ms: int
+    """The room's clock, which the deadlines in the views refer to."""
+
+
+class Room(Generic[ViewT, PrivateViewT, EventT]):
+    """Kept current in the background, through any number of reconnections."""
+
+    _view_type: type[ViewT]
+    _private_view_type: type[PrivateViewT]
+    _event_type: type[EventT]
+
+    def __init__(self, connection: Connection, room_id: str) -> None:
+        self.id = room_id
+        self.ending: Ending | None = None
+        """Why the sitting is over, once it is. The Gold is back in the balance by then."""
+        self.is_connected = False
+        """While False, the views may be stale."""
+        self._connection = connection
+        self._rooms = RoomServiceStub(connection.channel)
+        self._latest = Update[ViewT, PrivateViewT, EventT](
+            0, True, [], self._view_type(), self._private_view_type(), 0
+        )
+        self._readers: dict[object, deque[Update[ViewT, PrivateViewT, EventT]]] = {}
+        self._changed = asyncio.Event()
+        self._failure: RakelessError | None = None
+
+    @property
+    def view(self) -> ViewT:
+        """What everyone sees."""
+        return self._latest.view
+
+    @property
+    def private_view(self) -> PrivateViewT:
+        """What only this player sees."""
+        return self._latest.private_view
+
+    async def updates(self) -> AsyncIterator[Update[ViewT, PrivateViewT, EventT]]:
+        """The latest update and each later one, until the sitting ends."""
+        reader = object()
+        unread = self._readers[reader] = deque([self._latest], MAX_UNREAD_UPDATES)
+        try:
+            while await self.wait_until(lambda: bool(unread)):
+                yield unread.popleft()
+        finally:
+            del self._readers[reader]
+
+    async def wait_until(self, condition: Callable[[], bool]) -> bool:
+        """Test the condition whenever the room changes. False if the sitting ends first."""
+        while not condition():
+            if self.ending:
+                return False
+            if self._failure:
+                raise self._failure
+            await self._changed.wait()
+        return True
+
+    async def leave(self) -> None:
+        """Give up the seat. Returns once the Gold is back in the balance."""
+        if self.ending is None:
+            with suppress(NotSeated, RoomClosed):
+                await self._send(Leave())
+            await self.wait_until(lambda: self.ending is not None)
+
+    async def _entered(self) -> Self:
+        self._connection.run_until_closed(self._follow())
+        await self.wait_until(lambda: self.is_connected)
+        return self
+
+    async def _send(self, command: Message, turn: int = 0) -> None:
+        """Returns once the command is on the server's disk, and the views show its effect."""
+        request = SendCommandRequest(
+            room_id=self.id, request_id=new_request_id(), turn=turn, command=pack(command)
+        )
+        response = await self._connection.call(self._rooms.SendCommand, request)
+        await self.wait_until(lambda: self._latest.sequence >= response.sequence)
+
+    async def _follow(self) -> None:
+        backoff = Backoff(self._connection.retry_seconds)
+        try:
+            while self.ending is None:
+                try:
+                    await self._read_stream(backoff)
+                except Unavailable as error:
+                    self.is_connected = False
+                    self._notify()
+                    await backoff.wait_or_raise(error)
+        except RakelessError as error:
+            self._failure = error
+        finally:
+            self._failure = self._failure or closed_error()
+            self.is_connected = False
+            self._notify()
+
+    async def _read_stream(self, backoff: Backoff) -> None:
+        request = WatchRoomRequest(room_id=self.id)
+        stream = self._rooms.WatchRoom(request, metadata=self._connection.headers)
+        loop = asyncio.get_running_loop()
+        try:
+            async with asyncio.timeout(SILENCE_SECONDS) as silence:
+                async for response in stream:
+                    silence.reschedule(loop.time() + SILENCE_SECONDS)
+                    backoff.reset()
+                    if response.HasField("update"):
+                        self._take(response.update)
+        except grpc.aio.AioRpcError as failure:
+            raise error_from_rpc(failure) from None
+        except TimeoutError:
+            raise Unavailable("The server has gone silent.") from None
+        finally:
+            stream.cancel()
+        if self.ending is None:
+            raise Unavailable("The server ended the stream.")
+
+    def _take(self, update: RoomUpdate) -> None:
+        self.is_connected = True
+        if update.HasField("ending"):
+            self.ending = update.ending
+        if update.HasField("view") and update.sequence >= self._latest.sequence:
+            private_view = (
+                self._private_view_type.FromString(update.private_view.value)
+                if update.HasField("private_view")
+                else self._final_private_view()
+            )
+            self._latest = Update(
+                sequence=update.sequence,
+                is_snapshot=update.is_snapshot,
+                events=[self._event_type.FromString(event.value) for event in update.events],
+                view=self._view_type.FromString(update.view.value),
+                private_view=private_view,
+                clock_ms=update.clock_ms,
+            )
+            for unread in self._readers.values():
+                unread.append(self._latest)
+        self._notify()
+
+    def _final_private_view(self) -> PrivateViewT:
+        """What stands in once the seat is given up, and the server sends no private view."""
+        return self.private_view
+
+    def _notify(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()

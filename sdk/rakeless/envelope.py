@@ -1,0 +1,11 @@
+"""A game's own messages travel as `Any`, so that no shared proto has to list the games."""
+
+from google.protobuf.any_pb2 import Any
+from google.protobuf.message import Message
+
+
+def pack(message: Message) -> Any:
+    return Any(
+        type_url=f"type.googleapis.com/{message.DESCRIPTOR.full_name}",
+        value=message.SerializeToString(),
+    )

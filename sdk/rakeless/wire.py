@@ -1,0 +1,52 @@
+"""What both ends of a gRPC connection agree on: options and errors."""
+
+from collections.abc import Iterable
+
+import grpc
+from google.protobuf.message import Message
+from google.rpc import error_details_pb2, status_pb2
+
+from rakeless.envelope import pack
+from rakeless.errors import InvalidRequest, RakelessError, ServerError, Unavailable, error_for
+
+ERROR_DOMAIN = "rakeless"
+HEARTBEAT_SECONDS = 5.0
+_STATUS_TRAILER = "grpc-status-details-bin"
+
+CHANNEL_OPTIONS: tuple[tuple[str, int], ...] = (
+    # By default gRPC backs off for up to two minutes, long after the server is back.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Otherwise a new channel inherits the failure and the backoff of any other to that address.
+    ("grpc.use_local_subchannel_pool", 1),
+)
+
+
+def error_info(error: RakelessError) -> Message:
+    info: Message = error_details_pb2.ErrorInfo(
+        reason=error.reason, domain=ERROR_DOMAIN, metadata=error.details
+    )
+    return info
+
+
+def status_trailers(error: RakelessError) -> Iterable[tuple[str, str | bytes]]:
+    code = grpc.StatusCode[error.status].value[0]
+    status = status_pb2.Status(code=code, message=error.message, details=[pack(error_info(error))])
+    return [(_STATUS_TRAILER, status.SerializeToString())]
+
+
+def error_from_rpc(failure: grpc.aio.AioRpcError) -> RakelessError:
+    """The server's own error if it sent one; otherwise what the transport's failure amounts to."""
+    for key, value in tuple(failure.trailing_metadata() or ()):
+        if key == _STATUS_TRAILER:
+            status = status_pb2.Status.FromString(value)
+            info = error_details_pb2.ErrorInfo()
+            if any(detail.Unpack(info) for detail in status.details):
+                return error_for(info.reason, status.message, info.metadata)
+    match failure.code():
+        case grpc.StatusCode.RESOURCE_EXHAUSTED:
+            return InvalidRequest(f"The request is too large: {failure.details()}")
+        case grpc.StatusCode.UNIMPLEMENTED:
+            return ServerError("The server does not know this call. Is it an older release?")
+        case _:
+            return Unavailable(f"The server did not answer: {failure.details()}")

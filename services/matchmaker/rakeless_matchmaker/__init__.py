@@ -1,0 +1,1 @@
+"""The matchmaker: which tables there are, and who goes to which."""

@@ -1,0 +1,1 @@
+"""What the services share: settings, serving, the database and the room host."""

@@ -1,0 +1,27 @@
+"""Identifiers: making ours, and checking those that callers send."""
+
+import re
+from base64 import b32encode
+from random import Random
+
+from rakeless.errors import InvalidRequest
+
+_VALID_ID = re.compile(r"[A-Za-z0-9_.-]{1,64}")
+
+
+def new_id(chance: Random) -> str:
+    """80 random bits: short, because a room's state is full of ids and is written every move."""
+    return b32encode(chance.randbytes(10)).decode().lower()
+
+
+def is_id(value: str) -> bool:
+    return _VALID_ID.fullmatch(value) is not None
+
+
+def check_ids(**fields: str) -> None:
+    for field, value in fields.items():
+        if not is_id(value):
+            raise InvalidRequest(
+                f"{field} must be 1 to 64 letters, digits, dots, dashes or underscores.",
+                field=field,
+            )

@@ -1,0 +1,66 @@
+"""Carries every room's outbox to the wallet, in batches, until each operation is answered."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import islice
+
+import structlog
+
+from rakeless.errors import RakelessError
+from rakeless.ledger.v1.ledger_pb2 import Operation, Outcome
+from rakeless_runtime.rooms.room import Room
+
+log = structlog.get_logger()
+
+Ledger = Callable[[Sequence[Operation]], Awaitable[Sequence[Outcome]]]
+
+MAX_ROOMS_PER_BATCH = 200
+RETRY_SECONDS = 0.25
+
+
+class Courier:
+    def __init__(self, ledger: Ledger, on_answered: Callable[[Room], None]) -> None:
+        self._ledger = ledger
+        self._on_answered = on_answered
+        self._committed_through: dict[Room, int] = {}
+        self._has_work = asyncio.Event()
+
+    def collect(self, room: Room, committed_through: int) -> None:
+        """The wallet must never hear of an operation that a crash could still undo."""
+        if committed_through > room.record.answered:
+            self._committed_through[room] = committed_through
+            self._has_work.set()
+
+    async def run(self) -> None:
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            while self._committed_through:
+                await self._deliver_batch()
+
+    async def _deliver_batch(self) -> None:
+        rooms = dict(islice(self._committed_through.items(), MAX_ROOMS_PER_BATCH))
+        batch = [
+            (room, operation)
+            for room, through in rooms.items()
+            for operation in room.record.unanswered()
+            if operation.number <= through
+        ]
+        outcomes = await self._send([operation for _, operation in batch])
+        for (room, operation), outcome in zip(batch, outcomes, strict=True):
+            room.hear_from_wallet(operation, outcome)
+        for room in rooms:
+            # A room with more to send goes to the back of the queue.
+            self.collect(room, self._committed_through.pop(room))
+            self._on_answered(room)
+
+    async def _send(self, operations: Sequence[Operation]) -> Sequence[Outcome]:
+        has_warned = False
+        while True:
+            try:
+                return await self._ledger(operations)
+            except RakelessError as error:
+                if not has_warned:
+                    log.warning("the wallet is not answering", cause=error.message)
+                    has_warned = True
+                await asyncio.sleep(RETRY_SECONDS)

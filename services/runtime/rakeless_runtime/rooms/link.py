@@ -1,0 +1,103 @@
+"""The host's end of a gateway's link, and who watches a room through such links."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rakeless.errors import RakelessError, Unavailable
+from rakeless.host.v1 import host_pb2
+from rakeless_runtime.rooms.changes import Update
+from rakeless_runtime.rooms.game import Millis
+
+MAX_QUEUED = 20_000
+
+
+class Link:
+    """Whatever is said while one batch is being written goes out together in the next."""
+
+    def __init__(self) -> None:
+        self._batch = host_pb2.LinkResponse()
+        self._queued = 0
+        self._has_news = asyncio.Event()
+        self._failure: RakelessError | None = None
+
+    def acknowledge(self, call_id: int, sequence: int) -> None:
+        if self._has_room():
+            self._batch.replies.add(call_id=call_id, sequence=sequence)
+
+    def refuse(self, call_id: int, error: RakelessError) -> None:
+        if self._has_room():
+            self._batch.replies.add(call_id=call_id, refusal=error.to_proto())
+
+    def deliver(self, update: Update, watchers: dict[int, str]) -> None:
+        if self._has_room():
+            sent = self._batch.updates.add(sequence=update.sequence, public_part=update.public_part)
+            for call_id, player_id in watchers.items():
+                sent.deliveries.add(
+                    call_id=call_id,
+                    private_part=update.private_parts.get(player_id, b""),
+                    is_last=player_id in update.last_for,
+                )
+
+    def fail(self, error: RakelessError) -> None:
+        self._failure = self._failure or error
+        self._has_news.set()
+
+    async def next_batch(self) -> host_pb2.LinkResponse:
+        await self._has_news.wait()
+        if self._failure:
+            raise self._failure
+        self._has_news.clear()
+        batch, self._batch, self._queued = self._batch, host_pb2.LinkResponse(), 0
+        return batch
+
+    def _has_room(self) -> bool:
+        self._queued += 1
+        if self._queued > MAX_QUEUED:
+            self.fail(Unavailable("The gateway fell too far behind."))
+        self._has_news.set()
+        return self._failure is None
+
+
+class Watch(NamedTuple):
+    player_id: str
+    snapshot_sequence: int
+
+
+class Audience:
+    def __init__(self, now: Callable[[], Millis]) -> None:
+        self._now = now
+        self._watches: dict[tuple[Link, int], Watch] = {}
+        self._last_seen: dict[str, Millis] = {}
+
+    def add(self, link: Link, call_id: int, watch: Watch) -> None:
+        self._watches[link, call_id] = watch
+
+    def remove(self, link: Link, call_id: int) -> None:
+        if watch := self._watches.pop((link, call_id), None):
+            self._last_seen[watch.player_id] = self._now()
+
+    def remove_link(self, link: Link) -> None:
+        for key in [key for key in self._watches if key[0] is link]:
+            self.remove(*key)
+
+    def absent_for(self, player_id: str) -> Millis:
+        """Someone whom this host has never seen counts as absent from the first time it looks."""
+        if any(watch.player_id == player_id for watch in self._watches.values()):
+            return 0
+        return self._now() - self._last_seen.setdefault(player_id, self._now())
+
+    def publish(self, update: Update) -> None:
+        watchers: dict[Link, dict[int, str]] = defaultdict(dict)
+        for (link, call_id), (player_id, snapshot_sequence) in list(self._watches.items()):
+            # An update that ends some sittings has no view, so it is only for those players.
+            is_for_them = player_id in update.last_for or not update.last_for
+            if is_for_them and update.sequence > snapshot_sequence:
+                watchers[link][call_id] = player_id
+                if player_id in update.last_for:
+                    del self._watches[link, call_id]
+        for player_id in update.last_for:
+            self._last_seen.pop(player_id, None)
+        for link, watching in watchers.items():
+            link.deliver(update, watching)

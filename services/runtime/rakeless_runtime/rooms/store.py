@@ -1,0 +1,147 @@
+"""The room host's writes. The database, and nothing else, decides who owns a room."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import and_, delete, or_, update
+from sqlmodel import Session, col, select
+
+from rakeless.errors import Unavailable
+from rakeless_runtime.clock import Clock
+from rakeless_runtime.rooms.changes import RoomWrite
+from rakeless_runtime.rooms.commit import commit_on_postgres, commit_on_sqlite, touch_owner
+from rakeless_runtime.rooms.game import AnyGame
+from rakeless_runtime.rooms.record import RECORD_FORMAT
+from rakeless_runtime.rooms.tables import OwnerRow, RoomRow, RoomStateRow
+from rakeless_runtime.storage.database import Database, Mode
+
+
+class Fenced(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("The room has moved to another server. Try again in a moment.")
+
+
+class StoredRoom(NamedTuple):
+    id: str
+    game: str
+    record: bytes
+    state: bytes
+
+
+class RoomStore:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self.database = database
+        self._clock = clock
+
+    @property
+    def has_one_host(self) -> bool:
+        """A SQLite file is locked by one server, so any other owner in it is known to be dead."""
+        return not self.database.is_postgres
+
+    async def enrol(self, owner_id: str, address: str, games: Sequence[str]) -> None:
+        """Begin a tenure, and end any earlier one that cannot be running any more."""
+
+        def work(session: Session) -> None:
+            for owner in session.exec(select(OwnerRow)).all():
+                shares_games = not set(owner.games).isdisjoint(games)
+                if owner.address == address or (self.has_one_host and shares_games):
+                    session.exec(delete(OwnerRow).where(col(OwnerRow.id) == owner.id))
+            session.add(OwnerRow(id=owner_id, address=address, games=list(games)))
+
+        await self.database.write(work)
+
+    async def resign(self, owner_id: str) -> None:
+        leave = delete(OwnerRow).where(col(OwnerRow.id) == owner_id)
+        await self.database.write(lambda session: session.exec(leave))
+
+    async def heartbeats(self) -> dict[str, int]:
+        owners = select(OwnerRow.id, OwnerRow.heartbeat)
+        return await self.database.read(lambda session: dict(session.exec(owners).all()))
+
+    async def evict(self, owner_id: str, heartbeat: int) -> bool:
+        """Does nothing if the owner has committed since that heartbeat was read."""
+        evict = delete(OwnerRow).where(
+            col(OwnerRow.id) == owner_id, col(OwnerRow.heartbeat) == heartbeat
+        )
+        return await self.database.write(lambda session: session.exec(evict).rowcount == 1)
+
+    async def create(self, owner_id: str, game: str, stake: int, write: RoomWrite) -> bool:
+        """False if the room already exists."""
+        now = self._clock.utc_now()
+
+        def work(session: Session) -> bool:
+            self.database.lock(session, f"room:{write.room_id}")
+            _stay_owner(session, owner_id)
+            if session.get(RoomRow, write.room_id):
+                return False
+            listing = write.listing._asdict() if write.listing else {}
+            room = RoomRow(
+                id=write.room_id,
+                game=game,
+                stake=stake,
+                owner_id=owner_id,
+                opened_at=now,
+                **listing,
+            )
+            session.add(room)
+            session.flush()
+            session.add(
+                RoomStateRow(
+                    room_id=write.room_id,
+                    record_format=RECORD_FORMAT,
+                    record=write.record,
+                    state_format=write.state_format,
+                    state=write.state,
+                )
+            )
+            return True
+
+        return await self.database.write(work)
+
+    async def adopt(
+        self, owner_id: str, games: Mapping[str, AnyGame], limit: int
+    ) -> list[StoredRoom]:
+        """Take open rooms that have no owner, leaving any stored in a format we cannot read."""
+        is_readable = or_(
+            *(
+                and_(col(RoomRow.game) == name, col(RoomStateRow.state_format) <= game.state_format)
+                for name, game in games.items()
+            )
+        )
+        orphans = (
+            select(RoomRow.id)
+            .join(RoomStateRow)
+            .where(col(RoomRow.owner_id).is_(None), col(RoomRow.closed_at).is_(None))
+            .where(is_readable, RoomStateRow.record_format <= RECORD_FORMAT)
+            .limit(limit)
+        )
+
+        def work(session: Session) -> list[StoredRoom]:
+            _stay_owner(session, owner_id)
+            ids = session.exec(orphans.with_for_update(of=RoomRow, skip_locked=True)).all()
+            is_adopted = col(RoomRow.id).in_(ids)
+            session.exec(update(RoomRow).where(is_adopted).values(owner_id=owner_id))
+            stored = select(RoomRow.id, RoomRow.game, RoomStateRow.record, RoomStateRow.state)
+            rows = session.exec(stored.join(RoomStateRow).where(is_adopted))
+            return [StoredRoom(*row) for row in rows]
+
+        if await self.database.read(lambda session: session.exec(orphans).first()) is None:
+            return []
+        return await self.database.write(work)
+
+    async def commit(self, owner_id: str, writes: Sequence[RoomWrite]) -> None:
+        now = self._clock.utc_now()
+        commit, mode = (
+            (commit_on_postgres, Mode.AUTOCOMMIT)
+            if self.database.is_postgres
+            else (commit_on_sqlite, Mode.TRANSACTION)
+        )
+        if not await self.database.run(
+            lambda session: commit(session.connection(), owner_id, writes, now), mode
+        ):
+            raise Fenced
+
+
+def _stay_owner(session: Session, owner_id: str) -> None:
+    if not touch_owner(session.connection(), owner_id):
+        raise Fenced

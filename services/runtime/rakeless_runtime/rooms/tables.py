@@ -1,0 +1,72 @@
+"""The room host's tables. All but `room_state` make up the directory, which any service reads."""
+
+from datetime import datetime
+
+from sqlalchemy import JSON, BigInteger, Index, text
+from sqlmodel import Field
+
+from rakeless_runtime.storage.row import Row
+
+_IS_OPEN = text("closed_at IS NULL")
+
+
+class OwnerRow(Row, table=True):
+    """One tenure of a host. Deleting the row fences that host and frees its rooms."""
+
+    __tablename__ = "room_owner"
+
+    id: str = Field(primary_key=True)
+    address: str
+    games: list[str] = Field(sa_type=JSON)
+    heartbeat: int = Field(default=0, sa_type=BigInteger)
+    """A count, not a time, so that no two machines' clocks are ever compared."""
+
+
+class RoomRow(Row, table=True):
+    __tablename__ = "room"
+    __table_args__ = (
+        Index(
+            "room_open_idx", "game", "stake", "id", postgresql_where=_IS_OPEN, sqlite_where=_IS_OPEN
+        ),
+    )
+
+    id: str = Field(primary_key=True)
+    game: str
+    stake: int = Field(sa_type=BigInteger)
+    owner_id: str | None = Field(foreign_key="room_owner.id", ondelete="SET NULL", index=True)
+    seats: int
+    people: int
+    active_people: int
+    bots: int
+    opened_at: datetime
+    closed_at: datetime | None = None
+
+
+class RoomStateRow(Row, table=True):
+    """Rewritten on every move, so kept apart from the directory and its indexes."""
+
+    __tablename__ = "room_state"
+
+    room_id: str = Field(primary_key=True, foreign_key="room.id")
+    record_format: int
+    record: bytes
+    state_format: int
+    state: bytes
+
+
+class SittingRow(Row, table=True):
+    """One stay of one player in one room, or a request for a seat that was refused."""
+
+    __tablename__ = "sitting"
+    __table_args__ = (Index("sitting_player_idx", "player_id", "room_id"),)
+
+    id: str = Field(primary_key=True)
+    room_id: str = Field(foreign_key="room.id", index=True)
+    player_id: str
+    is_admitted: bool
+    began_at: datetime
+    ending: bytes | None
+    """An encoded Ending: why the sitting is over, or why it was refused."""
+    ended_at_ms: int | None = Field(sa_type=BigInteger)
+    """On the room's clock."""
+    receipts: bytes

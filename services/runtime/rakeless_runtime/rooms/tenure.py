@@ -1,0 +1,264 @@
+"""One run of a host, under one owner row.
+
+A tenure ends as a whole: when it is fenced, when it cannot tell whether a write landed, or when the
+process stops. All that it held in memory is then dropped, and since none of that was ever spoken,
+nothing is lost. Whoever adopts its rooms carries on from the database.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+import msgspec
+import structlog
+from prometheus_client import Gauge
+
+from rakeless import errors
+from rakeless.host.v1.host_pb2 import Call, SeatRequest
+from rakeless_runtime.clock import Clock
+from rakeless_runtime.rooms import directory
+from rakeless_runtime.rooms.clocks import PlayClock, RoomClock
+from rakeless_runtime.rooms.committer import Committer
+from rakeless_runtime.rooms.courier import Courier, Ledger
+from rakeless_runtime.rooms.game import AnyGame, Join, Millis
+from rakeless_runtime.rooms.link import Audience, Link, Watch
+from rakeless_runtime.rooms.lookout import Lookout
+from rakeless_runtime.rooms.record import Record, decode_record
+from rakeless_runtime.rooms.room import Room, Surroundings
+from rakeless_runtime.rooms.store import Fenced, RoomStore, StoredRoom
+
+log = structlog.get_logger()
+
+HOSTED_ROOMS = Gauge("rakeless_rooms", "Rooms that this process hosts.", ["game"])
+
+ADOPTION_BATCH = 100
+LOOKOUT_SECONDS = 0.25
+RECONNECT_GRACE_MS = 2000
+STALLED_CLOCK_POLL_MS = 20
+
+
+@dataclass(frozen=True)
+class HostParts:
+    """All that a host needs from outside. A simulation passes its own."""
+
+    games: Mapping[str, AnyGame]
+    store: RoomStore
+    ledger: Ledger
+    clock: Clock
+    chance: Random
+
+
+@dataclass
+class HostedRoom:
+    room: Room
+    clock: RoomClock
+    audience: Audience
+    door: asyncio.Lock = field(default_factory=asyncio.Lock)
+    timer: asyncio.TimerHandle | None = None
+
+
+class Tenure:
+    def __init__(self, owner_id: str, parts: HostParts) -> None:
+        self._owner_id = owner_id
+        self._parts = parts
+        self._store = parts.store
+        self._clock = PlayClock(parts.clock)
+        self._committer = Committer(owner_id, parts.store, self._clock, self._on_stored)
+        self._courier = Courier(parts.ledger, self._changed)
+        self._rooms: dict[str, HostedRoom] = {}
+        self._links: set[Link] = set()
+        self._openings: asyncio.Queue[tuple[HostedRoom, int, asyncio.Event]] = asyncio.Queue()
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._committer.run())
+                tasks.create_task(self._courier.run())
+                tasks.create_task(self._adopt_orphans())
+                tasks.create_task(self._store_openings())
+        finally:
+            for link in self._links:
+                link.fail(Fenced())
+            for hosted in list(self._rooms.values()):
+                self._unload(hosted)
+
+    async def open_room(self, room_id: str, game: str, stake: int) -> None:
+        if game not in self._parts.games:
+            raise errors.InvalidRequest(f"This server does not host {game!r}.", field="game")
+        hosted = self._new_room(room_id, game, Record(), grace=0)
+        hosted.room.open(stake)
+        is_open = asyncio.Event()
+        self._openings.put_nowait((hosted, stake, is_open))
+        while not is_open.is_set():
+            await self._committer.next_commit()
+
+    async def seat(self, request: SeatRequest) -> None:
+        hosted = self._hosted(request.room_id)
+        room, database = hosted.room, self._store.database
+
+        def is_being_seated() -> bool:
+            member = room.record.members.get(request.player_id)
+            return bool(
+                member and member.sitting_id == request.sitting_id and not member.is_admitted
+            )
+
+        async def was_admitted() -> bool:
+            await self._committer.flush()
+            return await database.read(lambda s: directory.was_admitted(s, request.sitting_id))
+
+        # One at a time, so that nobody joins between what we read and what we decide.
+        async with hosted.door:
+            has_a_seat = request.player_id in room.record.members
+            if not is_being_seated():
+                if await was_admitted():
+                    return
+                await self._join(request, has_a_seat)
+        while is_being_seated():
+            await self._committer.next_commit()
+        await was_admitted()
+
+    def connect(self) -> Link:
+        link = Link()
+        self._links.add(link)
+        return link
+
+    def disconnect(self, link: Link) -> None:
+        self._links.discard(link)
+        for hosted in self._rooms.values():
+            hosted.audience.remove_link(link)
+
+    def handle(self, link: Link, call: Call) -> None:
+        try:
+            match call.WhichOneof("kind"):
+                case "command":
+                    self._command(link, call)
+                case "watch":
+                    self._watch(link, call)
+                case "unwatch":
+                    if hosted := self._rooms.get(call.unwatch.room_id):
+                        hosted.audience.remove(link, call.id)
+                case _:
+                    raise errors.InvalidRequest("A call must be a command, watch or unwatch.")
+        except errors.RakelessError as error:
+            self._committer.then(partial(link.refuse, call.id, error))
+
+    def _command(self, link: Link, call: Call) -> None:
+        room = self._hosted(call.command.room_id).room
+        try:
+            room.command(call.player_id, call.command)
+        finally:
+            # Even a refused move may have let an overdue deadline pass.
+            self._changed(room)
+        self._committer.then(partial(link.acknowledge, call.id, room.record.sequence))
+
+    def _watch(self, link: Link, call: Call) -> None:
+        hosted = self._hosted(call.watch.room_id)
+        snapshot = hosted.room.snapshot(call.player_id)
+        hosted.audience.add(link, call.id, Watch(call.player_id, snapshot.sequence))
+        self._committer.then(partial(link.deliver, snapshot, {call.id: call.player_id}))
+        self._changed(hosted.room)
+
+    async def _join(self, request: SeatRequest, has_a_seat: bool) -> None:
+        earlier = await self._store.database.read(
+            lambda session: directory.last_sitting(session, request.room_id, request.player_id)
+        )
+        room = self._hosted(request.room_id).room
+        if room.is_closed:
+            raise Fenced
+        last_left_at = earlier.ended_at_ms if earlier else None
+        join = Join(request.sitting_id, request.player_id, request.player_name, last_left_at)
+        if has_a_seat:
+            room.turn_away(join, errors.AlreadySeated("You already have a seat in this room."))
+        else:
+            room.join(join, earlier.receipts if earlier else b"")
+        self._changed(room)
+
+    def _changed(self, room: Room) -> None:
+        hosted = self._rooms.get(room.id)
+        if hosted and not room.is_stored:
+            self._committer.store(room)
+            for update in room.take_updates():
+                self._committer.then(partial(hosted.audience.publish, update))
+
+    def _on_stored(self, room: Room, last_operation: int, is_closed: bool) -> None:
+        if hosted := self._rooms.get(room.id):
+            if is_closed:
+                self._unload(hosted)
+            else:
+                self._courier.collect(room, last_operation)
+                # Set only now, so that bots who answer at once cannot outrun the disk.
+                self._set_timer(hosted, at_least=0)
+
+    def _set_timer(self, hosted: HostedRoom, at_least: Millis) -> None:
+        if hosted.timer:
+            hosted.timer.cancel()
+        if hosted.room.deadline is not None:
+            wait = max(hosted.room.deadline - hosted.clock.now(), at_least)
+            loop = asyncio.get_running_loop()
+            hosted.timer = loop.call_later(wait / 1000, self._on_timer, hosted)
+
+    def _on_timer(self, hosted: HostedRoom) -> None:
+        deadline = hosted.room.deadline
+        if deadline is not None and deadline <= hosted.clock.now():
+            hosted.room.tick()
+            self._changed(hosted.room)
+        else:
+            self._set_timer(hosted, at_least=STALLED_CLOCK_POLL_MS)
+
+    async def _store_openings(self) -> None:
+        """Not in the caller's task, whose cancellation could leave a room owned but not hosted."""
+        while True:
+            hosted, stake, is_open = await self._openings.get()
+            room = hosted.room
+            if await self._store.create(self._owner_id, room.game.id, stake, room.take_write()):
+                self._load(hosted)
+            self._committer.then(is_open.set)
+
+    async def _adopt_orphans(self) -> None:
+        lookout = Lookout(self._owner_id, self._store, self._clock)
+        while True:
+            await lookout.evict_the_silent()
+            adopted = await self._store.adopt(self._owner_id, self._parts.games, ADOPTION_BATCH)
+            for stored in adopted:
+                self._restore(stored)
+            if adopted:
+                log.info("adopted rooms", rooms=len(adopted))
+            elif self._store.has_one_host:
+                return
+            else:
+                await asyncio.sleep(LOOKOUT_SECONDS)
+
+    def _restore(self, stored: StoredRoom) -> None:
+        try:
+            record = decode_record(stored.record)
+        except msgspec.DecodeError:
+            log.exception("a room's record is damaged, so it cannot be hosted", room_id=stored.id)
+            return
+        hosted = self._new_room(stored.id, stored.game, record, RECONNECT_GRACE_MS)
+        hosted.room.restore(stored.state)
+        self._load(hosted)
+
+    def _new_room(self, room_id: str, game: str, record: Record, grace: Millis) -> HostedRoom:
+        clock = RoomClock(self._clock, record.clock_ms, grace)
+        audience = Audience(clock.now)
+        world = Surroundings(clock.now, self._parts.chance, audience.absent_for)
+        return HostedRoom(Room(room_id, self._parts.games[game], record, world), clock, audience)
+
+    def _load(self, hosted: HostedRoom) -> None:
+        self._rooms[hosted.room.id] = hosted
+        HOSTED_ROOMS.labels(hosted.room.game.id).inc()
+        # Its timer is set, and its outbox sent, after its first commit here.
+        self._committer.store(hosted.room)
+
+    def _unload(self, hosted: HostedRoom) -> None:
+        if hosted.timer:
+            hosted.timer.cancel()
+        del self._rooms[hosted.room.id]
+        HOSTED_ROOMS.labels(hosted.room.game.id).dec()
+
+    def _hosted(self, room_id: str) -> HostedRoom:
+        if room_id not in self._rooms:
+            raise errors.Unavailable("The room is not on this server. Look it up again.")
+        return self._rooms[room_id]

@@ -1,0 +1,103 @@
+"""Calls between services, and the secret that guards them."""
+
+import hashlib
+import hmac
+from typing import TypeVar
+
+import grpc
+import structlog
+from cachetools import LRUCache
+
+from rakeless.errors import NotSignedIn, RakelessError, Refusal, Unavailable
+from rakeless.wire import CHANNEL_OPTIONS, error_from_rpc
+from rakeless_runtime.ids import is_id
+from rakeless_runtime.rpc.method import NOBODY, Caller, Headers
+from rakeless_runtime.rpc.server import INTERNAL_MESSAGE_BYTES
+
+log = structlog.get_logger()
+
+RequestT = TypeVar("RequestT")
+ResponseT = TypeVar("ResponseT")
+
+CALL_TIMEOUT_SECONDS = 10
+KEY_HEADER = "rakeless-cluster-key"
+PLAYER_ID_HEADER = "rakeless-player-id"
+PLAYER_NAME_HEADER = "rakeless-player-name-bin"
+
+_OPTIONS = (
+    *CHANNEL_OPTIONS,
+    ("grpc.max_receive_message_length", INTERNAL_MESSAGE_BYTES),
+    ("grpc.lb_policy_name", "round_robin"),
+    # A frozen peer keeps its socket open: only an unanswered ping shows that it is gone.
+    ("grpc.keepalive_time_ms", 1000),
+    ("grpc.keepalive_timeout_ms", 3000),
+    ("grpc.http2.ping_timeout_ms", 3000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+class WrongClusterSecret(Refusal):
+    reason = "WRONG_CLUSTER_SECRET"
+    status = "UNAUTHENTICATED"
+
+
+class Cluster:
+    def __init__(self, secret: str) -> None:
+        # Hashed, so that a secret with any characters in it makes a valid header.
+        self._key = hashlib.sha256(secret.encode()).hexdigest()
+        # Hosts come and go at new addresses. A channel that drops out closes once it is unused.
+        self._channels: LRUCache[str, grpc.aio.Channel] = LRUCache(maxsize=1024)
+
+    async def admit_service(self, headers: Headers) -> Caller:
+        key = str(headers.get(KEY_HEADER, ""))
+        if not hmac.compare_digest(key.encode(), self._key.encode()):
+            raise WrongClusterSecret("This service is internal. Connect to the gateway instead.")
+        return NOBODY
+
+    async def admit_player(self, headers: Headers) -> Caller:
+        """Trust the gateway's word on who is calling."""
+        await self.admit_service(headers)
+        player_id, name = headers.get(PLAYER_ID_HEADER), headers.get(PLAYER_NAME_HEADER)
+        if not (isinstance(player_id, str) and is_id(player_id) and isinstance(name, bytes)):
+            raise NotSignedIn("This call must be made on behalf of a player.")
+        return Caller(player_id, name.decode(errors="replace"))
+
+    def headers(self, caller: Caller = NOBODY) -> tuple[tuple[str, str | bytes], ...]:
+        return (
+            (KEY_HEADER, self._key),
+            (PLAYER_ID_HEADER, caller.player_id),
+            (PLAYER_NAME_HEADER, caller.name.encode()),
+        )
+
+    def channel(self, address: str) -> grpc.aio.Channel:
+        if address not in self._channels:
+            self._channels[address] = grpc.aio.insecure_channel(address, _OPTIONS)
+        return self._channels[address]
+
+    async def call(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[RequestT, ResponseT]",
+        request: RequestT,
+        caller: Caller = NOBODY,
+    ) -> ResponseT:
+        try:
+            return await method(
+                request, metadata=self.headers(caller), timeout=CALL_TIMEOUT_SECONDS
+            )
+        except grpc.aio.AioRpcError as failure:
+            raise error_from_peer(failure) from failure
+
+    async def close(self) -> None:
+        while self._channels:
+            await self._channels.popitem()[1].close()
+
+
+def error_from_peer(failure: grpc.aio.AioRpcError) -> RakelessError:
+    """A peer's error, fit to pass on to a player: with no internal address or secret in it."""
+    error = error_from_rpc(failure)
+    if isinstance(error, WrongClusterSecret):
+        log.error("a service refused our RAKELESS_CLUSTER_SECRET")
+    if isinstance(error, Unavailable | WrongClusterSecret):
+        return Unavailable("Part of the server is not answering. Try again in a moment.")
+    return error

@@ -1,0 +1,119 @@
+"""Serving methods over gRPC."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, NoReturn
+
+import grpc
+from google.protobuf.message import Message
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from rakeless.errors import RakelessError
+from rakeless.wire import status_trailers
+from rakeless_runtime.rpc.method import Method
+from rakeless_runtime.startup import join_address, listening_socket
+
+PUBLIC_MESSAGE_BYTES = 64 * 1024
+INTERNAL_MESSAGE_BYTES = 64 * 1024 * 1024
+SHUTDOWN_GRACE_SECONDS = 0.2
+
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class GrpcServer:
+    """Takes its port at once, so that its address is known before anything is served."""
+
+    def __init__(self, service: str, host: str, port: int, *, is_public: bool = False) -> None:
+        # gRPC reports a port in use as a page of C++ log, so ask the system first.
+        listening_socket(host, port, "--grpc-port").close()
+        self._service = service
+        self._is_public = is_public
+        message_bytes = PUBLIC_MESSAGE_BYTES if is_public else INTERNAL_MESSAGE_BYTES
+        self._server = grpc.aio.server(
+            options=[
+                ("grpc.so_reuseport", 0),
+                ("grpc.max_receive_message_length", message_bytes),
+                ("grpc.http2.min_ping_interval_without_data_ms", 500),
+                # A peer that vanishes without closing its socket must not count as connected.
+                ("grpc.keepalive_time_ms", 30_000),
+            ]
+        )
+        self.port = self._server.add_insecure_port(join_address(host, port))
+
+    @asynccontextmanager
+    async def serving(self, methods: Sequence[Method]) -> AsyncIterator[None]:
+        handlers: dict[str, dict[str, grpc.RpcMethodHandler[Any, Any]]] = defaultdict(dict)
+        for method in methods:
+            rpc = method.descriptor
+            handlers[rpc.containing_service.full_name][rpc.name] = self._handler(method)
+        self._server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
+        )
+        checks = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(checks, self._server)
+        for name in handlers:
+            await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+        if self._is_public:
+            names = [*handlers, health.SERVICE_NAME, reflection.SERVICE_NAME]
+            reflection.enable_server_reflection(names, self._server)
+        await self._server.start()
+        try:
+            yield
+        finally:
+            await checks.enter_graceful_shutdown()
+            await self._server.stop(SHUTDOWN_GRACE_SECONDS)
+
+    def _handler(self, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
+        # Requests are decoded here and not by gRPC, which would answer garbage with INTERNAL.
+        async def unary(payload: bytes, context: Context) -> bytes:
+            try:
+                with method.observed(self._service):
+                    caller = await method.authenticate(_headers(context))
+                    return _encode(await method.handle(method.decode(payload), caller))
+            except RakelessError as error:
+                await _abort(context, error)
+
+        async def streaming(payload: bytes | AsyncIterator[bytes], context: Context) -> None:
+            try:
+                with method.observed(self._service):
+                    caller = await method.authenticate(_headers(context))
+                    request = (
+                        method.decode(payload)
+                        if isinstance(payload, bytes)
+                        else (method.decode(each) async for each in payload)
+                    )
+                    async with aclosing(method.handle(request, caller)) as responses:
+                        async for response in responses:
+                            if not await _write(context, _encode(response)):
+                                return
+            except RakelessError as error:
+                await _abort(context, error)
+
+        if method.descriptor.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(streaming)
+        if method.descriptor.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(streaming)
+        return grpc.unary_unary_rpc_method_handler(unary)
+
+
+def _headers(context: Context) -> dict[str, str | bytes]:
+    return dict(tuple(context.invocation_metadata() or ()))
+
+
+def _encode(response: Message | bytes) -> bytes:
+    return response if isinstance(response, bytes) else response.SerializeToString()
+
+
+async def _write(context: Context, payload: bytes) -> bool:
+    """False if the peer has gone, which is no fault of ours."""
+    try:
+        await context.write(payload)
+    except (grpc.aio.InternalError, grpc.aio.UsageError):
+        return False
+    return True
+
+
+async def _abort(context: Context, error: RakelessError) -> NoReturn:
+    await context.abort(grpc.StatusCode[error.status], error.message, tuple(status_trailers(error)))

@@ -1,0 +1,36 @@
+"""Reasons not to start, each of which the operator sees as one line."""
+
+import errno
+import socket
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class StartupError(Exception):
+    """Says what is wrong and what to do about it."""
+
+
+def required(value: T | None, variable: str) -> T:
+    if value is None:
+        raise StartupError(f"Set {variable}: a service that runs alone has no default for it.")
+    return value
+
+
+def join_address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def listening_socket(host: str, port: int, option: str) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise StartupError(
+                f"Port {port} is already in use. Choose another with {option}."
+            ) from error
+        raise StartupError(
+            f"Cannot listen on {join_address(host, port)}: {error.strerror}. "
+            f"Check --host and {option}."
+        ) from error

@@ -1,0 +1,73 @@
+"""The database as services see it: hand it a function, and get back what that returned.
+
+The function is ordinary synchronous SQLModel code. It must not touch anything that the event loop
+may change meanwhile, because on SQLite it runs in another thread.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import TypeVar
+
+import structlog
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, select
+
+from rakeless.errors import Unavailable
+
+log = structlog.get_logger()
+
+T = TypeVar("T")
+Work = Callable[[Session], T]
+
+
+class Mode(Enum):
+    AUTOCOMMIT = auto()
+    """Each statement stands alone, which spares PostgreSQL two round trips."""
+    TRANSACTION = auto()
+    SNAPSHOT = auto()
+    """Reads one moment's data, for as long as it takes."""
+    MAINTENANCE = auto()
+    """A transaction with no time limit."""
+
+
+class DatabaseUnavailable(Unavailable):
+    """The work may or may not have been committed."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__("The database is not answering. Try again in a moment.")
+        # The driver's own words: SQLAlchemy's would add the statement's parameters.
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        self.cause = " ".join(str(cause).split()) or type(cause).__name__
+
+
+class Database(ABC):
+    is_postgres: bool
+    description: str
+    """Where the data is, without any password."""
+
+    @abstractmethod
+    async def run(self, work: Work[T], mode: Mode) -> T: ...
+
+    @abstractmethod
+    def lock(self, session: Session, name: str) -> None:
+        """Keep every other transaction that asks for this name waiting until ours ends."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def read(self, work: Work[T]) -> T:
+        return await self._run_or_log(work, Mode.AUTOCOMMIT)
+
+    async def write(self, work: Work[T]) -> T:
+        return await self._run_or_log(work, Mode.TRANSACTION)
+
+    async def ping(self) -> None:
+        await self.read(lambda session: session.exec(select(1)).one())
+
+    async def _run_or_log(self, work: Work[T], mode: Mode) -> T:
+        try:
+            return await self.run(work, mode)
+        except DatabaseUnavailable as error:
+            log.warning("the database failed", cause=error.cause)
+            raise

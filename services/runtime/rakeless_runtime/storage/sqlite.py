@@ -1,0 +1,57 @@
+"""SQLite, on one connection in one thread."""
+
+import asyncio
+import sqlite3
+from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
+
+from sqlalchemy import StaticPool, create_engine
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session
+
+from rakeless_runtime.storage.database import Database, DatabaseUnavailable, Mode, T, Work
+
+# A deferred transaction that starts to write can fail at once, whatever the busy timeout.
+_BEGIN = {
+    Mode.AUTOCOMMIT: "BEGIN",
+    Mode.SNAPSHOT: "BEGIN",
+    Mode.TRANSACTION: "BEGIN IMMEDIATE",
+    Mode.MAINTENANCE: "BEGIN IMMEDIATE",
+}
+
+
+class SqliteDatabase(Database):
+    is_postgres = False
+
+    def __init__(self, path: Path, executor: Executor | None = None) -> None:
+        self.path = path
+        self.description = str(path)
+        self._executor = executor or ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+        self._engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=StaticPool, hide_parameters=True
+        )
+
+    async def run(self, work: Work[T], mode: Mode) -> T:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._executor, self._transact, work, mode)
+
+    def lock(self, session: Session, name: str) -> None:
+        """BEGIN IMMEDIATE has already locked out every other writer."""
+
+    async def close(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._executor, self._engine.dispose)
+        self._executor.shutdown()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, isolation_level=None, timeout=5)
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def _transact(self, work: Work[T], mode: Mode) -> T:
+        try:
+            with Session(self._engine, expire_on_commit=False) as session, session.begin():
+                session.connection().exec_driver_sql(_BEGIN[mode])
+                return work(session)
+        except DBAPIError as error:
+            raise DatabaseUnavailable(error) from error

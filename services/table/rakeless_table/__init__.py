@@ -1,0 +1,1 @@
+"""The table service: Texas Hold'em on the room host."""

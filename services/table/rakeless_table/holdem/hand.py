@@ -1,0 +1,51 @@
+"""One hand: its cards, its betting and who won what."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import msgspec
+
+from rakeless_runtime.rooms.deck import shuffled_deck
+from rakeless_runtime.stakes import Blinds
+from rakeless_table.holdem.betting import Betting
+from rakeless_table.holdem.cards import DECK_SIZE, Card
+from rakeless_table.holdem.pots import Award, cut_pots, share_out
+from rakeless_table.holdem.ranking import strength
+
+
+class Hand(msgspec.Struct, array_like=True):
+    seed: bytes
+    cards: bytes
+    """The top of the seed's deck: one card each, a second card each, then the board."""
+    betting: Betting
+
+    @classmethod
+    def deal(cls, stacks: Sequence[int], blinds: Blinds, seed: bytes) -> Self:
+        cards = shuffled_deck(seed, DECK_SIZE)[: 2 * len(stacks) + 5]
+        return cls(seed, bytes(cards), Betting.begin(stacks, blinds))
+
+    @property
+    def is_over(self) -> bool:
+        return self.betting.actor is None
+
+    def hole_cards(self, position: int) -> list[Card]:
+        return [self.cards[position], self.cards[len(self.betting.players) + position]]
+
+    def board(self) -> list[Card]:
+        """Only the cards that have been turned up."""
+        start = 2 * len(self.betting.players)
+        return list(self.cards[start : start + self.betting.street.board_size])
+
+    def shown_positions(self) -> list[int]:
+        """Every hand that reaches showdown is shown. An uncontested winner's is not."""
+        live = self.betting.live_positions() if self.is_over else []
+        return live if len(live) > 1 else []
+
+    def awards(self) -> list[Award]:
+        if not self.is_over:
+            return []
+        strengths = {
+            position: strength(self.hole_cards(position) + self.board())
+            for position in self.shown_positions()
+        } or dict.fromkeys(self.betting.live_positions(), 0)
+        return [share_out(pot, strengths) for pot in cut_pots(self.betting.players)]

@@ -1,0 +1,53 @@
+"""Who is dealt in, and where the blinds go.
+
+The big blind moves strictly clockwise, so nobody skips it or pays it twice running. The small blind
+and the button are simply the players before it, and may repeat.
+"""
+
+from rakeless_runtime.stakes import TABLE_SEATS
+from rakeless_table.holdem.betting import blind_positions
+from rakeless_table.holdem.table import Sitter, Table
+
+
+def seat_arrivals(table: Table) -> None:
+    """People first. Someone who finds no seat free waits for a bot to finish its hand."""
+    arrivals = [s for s in table.sitters if s.seat is None and s.has_bought_in]
+    if arrivals:
+        free = sorted(set(range(TABLE_SEATS)) - {sitter.seat for sitter in table.sitters})
+        for sitter, seat in zip(sorted(arrivals, key=lambda s: s.is_bot), free, strict=False):
+            sitter.seat = seat
+
+
+def next_lineup(table: Table) -> list[Sitter]:
+    """The next hand's players by position, or nobody if it cannot be dealt."""
+    ready = [sitter for sitter in table.sitters if sitter.seat is not None and sitter.is_active]
+    if not _is_a_game(ready):
+        return []
+    ready.sort(key=lambda sitter: _steps_from_big_blind(table, sitter))
+    dealt = [ready[0], *(sitter for sitter in ready[1:] if not sitter.waits_for_big_blind)]
+    if not _is_a_game(dealt):
+        dealt = ready
+    return dealt if len(dealt) == 2 else [dealt[-1], *dealt[:-1]]
+
+
+def move_big_blind(table: Table, lineup: list[Sitter]) -> None:
+    big_blind = lineup[blind_positions(len(lineup))[1]]
+    steps = _steps_from_big_blind(table, big_blind)
+    for sitter in table.sitters:
+        if sitter.away_since is not None and _steps_from_big_blind(table, sitter) < steps:
+            sitter.waits_for_big_blind = True
+    for sitter in lineup:
+        sitter.waits_for_big_blind = False
+    table.big_blind_seat = (table.big_blind_seat + steps) % TABLE_SEATS
+
+
+def _is_a_game(sitters: list[Sitter]) -> bool:
+    """Bots play only while a person is dealt in."""
+    return len(sitters) >= 2 and not all(sitter.is_bot for sitter in sitters)
+
+
+def _steps_from_big_blind(table: Table, sitter: Sitter) -> int:
+    """Clockwise, from 1 to a whole round. Someone with no seat yet is never reached."""
+    if sitter.seat is None:
+        return TABLE_SEATS + 1
+    return (sitter.seat - table.big_blind_seat - 1) % TABLE_SEATS + 1

@@ -1,0 +1,141 @@
+"""The part of the ledger that one transaction has locked, held in memory while it is worked on.
+
+Gold moves only through `Books.transfer`, which refuses anything unbalanced or overdrawn.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+MINT = "mint"
+BANKROLL = "bankroll"
+
+
+class AccountKind(StrEnum):
+    MINT = "mint"
+    BANKROLL = "bankroll"
+    PLAYER = "player"
+    ESCROW = "escrow"
+
+
+class TransferKind(StrEnum):
+    WELCOME = "welcome"
+    DAILY_BONUS = "daily_bonus"
+    TOP_UP = "top_up"
+    BUY_IN = "buy_in"
+    REBUY = "rebuy"
+    CASH_OUT = "cash_out"
+    REFUND = "refund"
+    SETTLEMENT = "settlement"
+    BANKROLL_REFILL = "bankroll_refill"
+
+
+class LedgerFault(Exception):
+    """The rules let through a transfer that would have corrupted the books."""
+
+
+class Grants(NamedTuple):
+    welcome: int
+    daily_bonus: int
+    top_up: int
+
+
+@dataclass(slots=True)
+class Account:
+    id: str
+    kind: str
+    balance: int = 0
+    entries: int = 0
+    room_id: str | None = None
+    owner_id: str | None = None
+    """The account that an escrow's Gold came from, and goes back to."""
+    is_closed: bool = False
+
+
+@dataclass(slots=True)
+class RoomTerms:
+    id: str
+    buy_in: int | None = None
+    """None until the room has registered its terms."""
+    allows_rebuys: bool = False
+    allows_bots: bool = False
+    last_number: int = 0
+    is_closed: bool = False
+
+
+class Transfer(NamedTuple):
+    id: str
+    kind: str
+    room_id: str | None
+    request_id: str | None
+
+
+class Entry(NamedTuple):
+    account_id: str
+    number: int
+    transfer_id: str
+    amount: int
+    balance: int
+
+
+class Answer(NamedTuple):
+    room_id: str
+    number: int
+    fingerprint: bytes
+    outcome: bytes
+
+
+def player_account_id(player_id: str) -> str:
+    return f"player:{player_id}"
+
+
+def escrow_id(room_id: str, sitting_id: str) -> str:
+    return f"escrow:{room_id}:{sitting_id}"
+
+
+def top_up_id(account_id: str) -> str:
+    """A grant's id is the same each time, so the primary key lets it happen only once."""
+    return f"top-up:{account_id}"
+
+
+@dataclass
+class Books:
+    grants: Grants
+    accounts: dict[str, Account] = field(default_factory=dict)
+    rooms: dict[str, RoomTerms] = field(default_factory=dict)
+    answers: dict[tuple[str, int], Answer] = field(default_factory=dict)
+    top_ups: set[str] = field(default_factory=set)
+
+    new_transfers: list[Transfer] = field(default_factory=list)
+    new_entries: list[Entry] = field(default_factory=list)
+    new_answers: list[Answer] = field(default_factory=list)
+
+    def player(self, player_id: str) -> Account:
+        """An account opens, with its welcome grant, the first time that it is needed."""
+        account_id = player_account_id(player_id)
+        if account_id not in self.accounts:
+            self.accounts[account_id] = Account(account_id, AccountKind.PLAYER)
+            welcome = Transfer(f"welcome:{account_id}", TransferKind.WELCOME, None, None)
+            self.grant(welcome, account_id, self.grants.welcome)
+        return self.accounts[account_id]
+
+    def open_escrows(self, room_id: str) -> list[Account]:
+        return [a for a in self.accounts.values() if a.room_id == room_id and not a.is_closed]
+
+    def grant(self, transfer: Transfer, account_id: str, amount: int) -> None:
+        self.transfer(transfer, {MINT: -amount, account_id: amount})
+
+    def transfer(self, transfer: Transfer, changes: dict[str, int]) -> None:
+        moves = [(self.accounts[name], amount) for name, amount in changes.items() if amount]
+        if sum(changes.values()) != 0:
+            raise LedgerFault(f"transfer {transfer.id} does not balance")
+        if any(account.balance + amount < 0 and account.id != MINT for account, amount in moves):
+            raise LedgerFault(f"transfer {transfer.id} overdraws an account")
+        if moves:
+            self.new_transfers.append(transfer)
+        for account, amount in moves:
+            account.balance += amount
+            account.entries += 1
+            self.new_entries.append(
+                Entry(account.id, account.entries, transfer.id, amount, account.balance)
+            )

@@ -1,0 +1,72 @@
+"""The wallet's tables. Triggers make transfers and entries append-only."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, CheckConstraint, Index, text
+from sqlmodel import Field
+
+from rakeless_runtime.storage.row import Row
+
+
+class AccountRow(Row, table=True):
+    __tablename__ = "ledger_account"
+    __table_args__ = (
+        CheckConstraint("balance >= 0 OR kind = 'mint'", name="only_the_mint_goes_negative"),
+        Index(
+            "ledger_account_open_escrow_idx",
+            "room_id",
+            postgresql_where=text("room_id IS NOT NULL AND NOT is_closed"),
+            # SQLite uses a partial index only if the query is worded the same way.
+            sqlite_where=text("room_id IS NOT NULL AND is_closed = 0"),
+        ),
+    )
+
+    id: str = Field(primary_key=True)
+    kind: str
+    balance: int = Field(sa_type=BigInteger)
+    entries: int = Field(sa_type=BigInteger)
+    room_id: str | None
+    owner_id: str | None
+    is_closed: bool
+
+
+class TransferRow(Row, table=True):
+    __tablename__ = "ledger_transfer"
+
+    id: str = Field(primary_key=True)
+    kind: str
+    room_id: str | None
+    request_id: str | None
+    made_at: datetime
+
+
+class EntryRow(Row, table=True):
+    __tablename__ = "ledger_entry"
+
+    account_id: str = Field(primary_key=True, foreign_key="ledger_account.id")
+    number: int = Field(primary_key=True, sa_type=BigInteger)
+    transfer_id: str = Field(foreign_key="ledger_transfer.id")
+    amount: int = Field(sa_type=BigInteger)
+    balance: int = Field(sa_type=BigInteger)
+
+
+class RoomTermsRow(Row, table=True):
+    __tablename__ = "ledger_room"
+
+    id: str = Field(primary_key=True)
+    buy_in: int | None = Field(sa_type=BigInteger)
+    allows_rebuys: bool
+    allows_bots: bool
+    last_number: int = Field(sa_type=BigInteger)
+    is_closed: bool
+
+
+class AnswerRow(Row, table=True):
+    """What the wallet said to an operation, stored with the money so that a repeat hears it too."""
+
+    __tablename__ = "ledger_answer"
+
+    room_id: str = Field(primary_key=True, foreign_key="ledger_room.id")
+    number: int = Field(primary_key=True, sa_type=BigInteger)
+    fingerprint: bytes
+    outcome: bytes
