@@ -63,7 +63,8 @@ class Table(Room[TableView, PlayerView, Event]):
 
     @property
     def hands_played(self) -> int:
-        return self.private_view.hands_played
+        final_count = self.ending.details.get("hands_played") if self.ending else None
+        return int(final_count or self.private_view.hands_played)
 
     @property
     def is_busted(self) -> bool:

@@ -10,6 +10,7 @@ from rakeless_runtime.ids import new_id
 from rakeless_runtime.rooms.store import Fenced
 from rakeless_runtime.rooms.tenure import HostParts, Tenure
 from rakeless_runtime.storage.database import DatabaseUnavailable
+from rakeless_runtime.tasks import in_background
 
 log = structlog.get_logger()
 
@@ -34,23 +35,27 @@ class RoomHost:
         while True:
             owner_id = new_id(self._parts.chance)
             try:
-                await self._serve(owner_id)
-            except* DatabaseUnavailable as failures:
-                cause = getattr(failures.exceptions[0], "cause", None)
-                log.warning("gave up our rooms: the database failed", cause=cause)
-            except* Fenced:
-                log.warning("another host took our rooms", owner_id=owner_id)
-            except* Exception:
-                log.exception("gave up our rooms after a fault", owner_id=owner_id)
+                # In a task of its own, because a TaskGroup that is failing swallows a cancellation.
+                async with in_background(self._serve(owner_id)) as tenure:
+                    await asyncio.wait([tenure])
             finally:
-                self._tenure = None
                 # If this fails too, our next enrolment or another host's lookout removes the row.
                 with suppress(Unavailable):
                     await self._parts.store.resign(owner_id)
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _serve(self, owner_id: str) -> None:
-        await self._parts.store.enrol(owner_id, self._address, list(self._parts.games))
-        self._tenure = Tenure(owner_id, self._parts)
-        self.has_started.set()
-        await self._tenure.run()
+        try:
+            await self._parts.store.enrol(owner_id, self._address, list(self._parts.games))
+            self._tenure = Tenure(owner_id, self._parts)
+            self.has_started.set()
+            await self._tenure.run()
+        except* DatabaseUnavailable as failures:
+            cause = getattr(failures.exceptions[0], "cause", None)
+            log.warning("gave up our rooms: the database failed", cause=cause)
+        except* Fenced:
+            log.warning("another host took our rooms", owner_id=owner_id)
+        except* Exception:
+            log.exception("gave up our rooms after a fault", owner_id=owner_id)
+        finally:
+            self._tenure = None

@@ -72,12 +72,13 @@ def _before_the_flop(situation: Situation, strength: float) -> Decision:
     is_short = situation.effective_stack <= SHOVE_BELOW_BIG_BLINDS * big_blind
     if situation.price == big_blind:
         # The more players are still to act, the better a hand must be to open.
-        opening = 0.49 + 0.018 * situation.players_behind + 0.08 * situation.options.can_check
+        opening = 0.485 + 0.025 * situation.players_behind + 0.08 * situation.options.can_check
         if strength >= opening:
             size = situation.effective_stack if is_short else situation.pot + 3 * big_blind // 2
             return _raise(situation, size)
-        is_cheap = _pot_odds(situation) <= 0.25
-        return _call(situation) if strength >= opening - 0.03 or is_cheap else _give_up(situation)
+        odds = _pot_odds(situation)
+        is_worth_a_look = odds <= 0.2 or (odds < 0.3 and strength >= opening - 0.08)
+        return _call(situation) if is_worth_a_look else _give_up(situation)
 
     respect = 0.04 + min(0.08, 0.025 * log2(situation.price / big_blind))
     strength -= respect + 0.02 * (situation.opponents - situation.players_behind - 1)

@@ -71,12 +71,12 @@ class CashGame:
             times.append(state.pause_until)
         if state.empty_since is not None:
             times.append(state.empty_since + EMPTY_TABLE_MS)
-        for sitter in state.sitters:
-            if _can_go(state, sitter):
-                if sitter.bust:
-                    times.append(sitter.bust.presence_check_at)
-                elif sitter.away_since is not None:
-                    times.append(sitter.away_since + self.rules.away_ms)
+        for person in state.people:
+            if _can_go(state, person):
+                away = person.away_since
+                times.append(
+                    person.presence_check_at if away is None else away + self.rules.away_ms
+                )
         return min(times, default=None)
 
     def view(self, state: Table) -> Message:
@@ -197,16 +197,22 @@ class _CashTable:
             return
         if sitter.is_leaving or (sitter.is_bot and sitter.stack == 0):
             self._cash_out(sitter, _LEFT)
-        elif sitter.bust:
-            if rebuys.has_walked_away(sitter, sitter.bust, self.step):
-                self._cash_out(sitter, _BUSTED)
-        elif sitter.stack == 0:
+        elif sitter.stack == 0 and not sitter.bust:
             rebuys.go_bust(sitter, self.step)
-        elif (
-            sitter.away_since is not None
-            and self.step.now >= sitter.away_since + self.rules.away_ms
-        ):
-            self._cash_out(sitter, _AWAY_TOO_LONG)
+        elif not sitter.is_bot and self._has_gone(sitter):
+            self._cash_out(sitter, _BUSTED if sitter.bust else _AWAY_TOO_LONG)
+
+    def _has_gone(self, person: Sitter) -> bool:
+        """Someone busted, or alone at a table, has no turns to miss. So ask if they are there."""
+        now, away_ms = self.step.now, self.rules.away_ms
+        if person.away_since is not None:
+            return now >= person.away_since + away_ms
+        if now < person.presence_check_at:
+            return False
+        patience = max(rebuys.BUSTED_ABSENCE_MS, 0 if person.bust else away_ms)
+        patience_left = patience - self.step.absent_for(person.player_id)
+        person.presence_check_at = now + patience_left
+        return patience_left <= 0
 
     def _balance_bots(self) -> None:
         present = self.table.bots
@@ -232,7 +238,8 @@ class _CashTable:
     def _cash_out(self, sitter: Sitter, ending: Ending) -> None:
         cash_out = CashOut(sitting_id=sitter.sitting_id, amount=sitter.stack)
         self.step.operations.append(Operation(cash_out=cash_out))
-        self._remove(sitter, ending)
+        details = {"cashed_out": str(sitter.stack), "hands_played": str(sitter.hands_played)}
+        self._remove(sitter, Ending(reason=ending.reason, message=ending.message, details=details))
 
     def _remove(self, sitter: Sitter, ending: Ending) -> None:
         self.table.sitters.remove(sitter)

@@ -10,8 +10,8 @@ BUSTED_ABSENCE_MS = 60_000
 
 
 def go_bust(sitter: Sitter, step: Step) -> None:
-    sitter.bust = Bust(presence_check_at=step.now + BUSTED_ABSENCE_MS)
-    sitter.away_since = None
+    sitter.bust, sitter.away_since = Bust(), None
+    sitter.presence_check_at = step.now + BUSTED_ABSENCE_MS
     step.operations.append(Operation(quote_rebuy=QuoteRebuy(sitting_id=sitter.sitting_id)))
 
 
@@ -36,14 +36,6 @@ def hear_answer(table: Table, operation: Operation, outcome: Outcome) -> None:
     elif sitter.bust:
         sitter.bust.outcome = outcome.SerializeToString()
         sitter.bust.has_asked &= operation.HasField("quote_rebuy")
-
-
-def has_walked_away(sitter: Sitter, bust: Bust, step: Step) -> bool:
-    if step.now < bust.presence_check_at:
-        return False
-    patience_left = BUSTED_ABSENCE_MS - step.absent_for(sitter.player_id)
-    bust.presence_check_at = step.now + patience_left
-    return patience_left <= 0
 
 
 def _ask(sitter: Sitter, operation: Operation, step: Step) -> None:

@@ -24,7 +24,6 @@ class HouseRules:
 
 
 class Bust(msgspec.Struct, array_like=True):
-    presence_check_at: Millis
     outcome: bytes | None = None
     """The wallet's last word, encoded: its offer, and its refusal if there was one."""
     has_asked: bool = False
@@ -42,6 +41,8 @@ class Sitter(msgspec.Struct, array_like=True):
     name: str
     time_bank_ms: Millis = 0
     waits_for_big_blind: bool = False
+    presence_check_at: Millis = 0
+    """When to see next whether they are still connected."""
     has_bought_in: bool = False
     seat: int | None = None
     """None until they have bought in and a seat is free."""
