@@ -1,0 +1,109 @@
+import asyncio
+
+import pytest
+from sqlalchemy import text
+
+from rakeless.holdem.v1.holdem_pb2 import ACTION_FOLD, Act
+from rakeless.room.v1.room_pb2 import Leave
+from rakeless_cli.audit import audit
+from tests.support.servers import check_or_call
+from tests.support.simulation import Simulation
+from tests.support.virtual_time import in_virtual_time
+
+AN_ESCROW = "(SELECT min(id) FROM ledger_account WHERE kind = 'escrow')"
+
+
+def forged_entry(account, amount):
+    """An entry with a balance to match, which only the other checks can catch."""
+    return [
+        f"""INSERT INTO ledger_entry SELECT id, entries + 1, 'forged', {amount}, balance + {amount}
+            FROM ledger_account WHERE id = {account}""",
+        f"""UPDATE ledger_account SET balance = balance + {amount}, entries = entries + 1
+            WHERE id = {account}""",
+    ]
+
+
+FORGED_TRANSFER = (
+    "INSERT INTO ledger_transfer VALUES ('forged', 'welcome', NULL, NULL, '2030-01-01')"
+)
+TAMPERING = {
+    "claims 9001 from 2 entries, but has 9000": [
+        "UPDATE ledger_account SET balance = balance + 1 WHERE kind = 'player'"
+    ],
+    "transfer forged sum to 5, not to zero": [FORGED_TRANSFER, *forged_entry("'bankroll'", 5)],
+    "has 1000 at the table but 995 in escrow": [
+        FORGED_TRANSFER,
+        *forged_entry(AN_ESCROW, -5),
+        *forged_entry("'bankroll'", 5),
+    ],
+    "holds 1000, but it or its room is not open": ["UPDATE room SET closed_at = '2030-01-01'"],
+    "but the wallet has taken 9": ["UPDATE ledger_room SET last_number = 9"],
+    "missing its state": ["DELETE FROM room_state"],
+}
+
+
+@pytest.mark.parametrize("finding", TAMPERING)
+async def test_tampering_is_found(start_server, database_url, database, finding):
+    server = await start_server(database_url=database_url, bots_fill_to=0)
+    await (await server.guest()).holdem.join(1_000)
+    await server.stop()
+    assert (await audit(database)).problems == []
+    await database.write(lambda session: [session.exec(text(sql)) for sql in TAMPERING[finding]])
+    (problem,) = (await audit(database)).problems
+    assert finding in problem
+
+
+async def test_the_command_exits_with_zero_only_while_the_books_balance(server, processes):
+    await (await server.guest()).wallet.balance()
+    balanced = await asyncio.to_thread(processes.run, "audit", "--data-dir", "data")
+    assert (balanced.returncode, balanced.stdout.splitlines()[0]) == (0, "The books balance.")
+
+    theft = text("UPDATE ledger_account SET balance = 0 WHERE kind = 'player'")
+    await server.database.write(lambda session: session.exec(theft))
+    robbed = await asyncio.to_thread(processes.run, "audit", "--data-dir", "data")
+    assert robbed.returncode == 1
+    assert "The books do not balance" in robbed.stdout
+
+
+def test_a_folder_with_no_database_does_not_pass_and_is_left_alone(processes, tmp_path):
+    done = processes.run("audit", "--data-dir", "typo")
+    assert (done.returncode, "There is no database" in done.stderr) == (1, True)
+    assert not (tmp_path / "typo").exists()
+
+
+async def test_the_books_balance_at_every_moment_of_play(start_server, database_url):
+    server = await start_server(database_url=database_url)
+    table = await (await server.guest()).holdem.join(1_000)
+
+    async def play():
+        async for turn in table.turns():
+            await (check_or_call(turn) if turn.to_call <= 30 else turn.fold())
+            if table.hands_played >= 15:
+                break
+        await table.leave()
+
+    playing = asyncio.create_task(play())
+    while not playing.done():
+        assert await server.problems() == []
+    await playing
+
+
+@pytest.mark.parametrize("wallet_has_them", [False, True])
+@in_virtual_time
+async def test_operations_still_in_an_outbox_are_allowed_for(wallet_has_them):
+    async with Simulation() as world:
+        ada, bob = await world.heads_up()
+        world.wallet_is_up = False
+        joining = asyncio.create_task(world.join("cy"))
+        await asyncio.sleep(1)
+        await bob.send(Act(action=ACTION_FOLD))
+        await ada.send(Leave())
+        if wallet_has_them:
+            await world.stop_host("first")
+            world.wallet_is_up, world.wallet_loses_answers = True, 1000
+            await world.start_host("second")
+            await asyncio.sleep(1)
+        assert await world.balance("cy") == (9_000 if wallet_has_them else 10_000)
+        assert (await audit(world.database)).problems == []
+        joining.cancel()
+        await asyncio.gather(joining, return_exceptions=True)

@@ -1,0 +1,74 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from rakeless_runtime.settings import Settings
+from rakeless_runtime.storage.location import database_for
+from rakeless_runtime.storage.schema import migrate
+from tests.support.postgres import postgres_server, scratch_database
+from tests.support.servers import InProcessServer, ServerProcesses
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_ambient_settings(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("RAKELESS_") and not name.startswith("RAKELESS_TEST_"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    with scratch_database(postgres) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'test.db'}"
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+async def database(database_url):
+    """An empty, migrated database: the test runs once on each kind."""
+    database = database_for(Settings(database_url=database_url))
+    await migrate(database)
+    yield database
+    await database.close()
+
+
+@pytest.fixture
+async def start_server(tmp_path):
+    """Starts every service in this process, with any settings."""
+    servers = []
+
+    async def start(**settings):
+        servers.append(InProcessServer(data_dir=tmp_path / "data", **settings))
+        return await servers[-1].start()
+
+    yield start
+    for server in servers:
+        await server.stop()
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server()
+
+
+@pytest.fixture
+def processes(tmp_path):
+    """Runs the real `rakeless` command, and ends whatever is left of it."""
+    with ServerProcesses(tmp_path) as processes:
+        yield processes

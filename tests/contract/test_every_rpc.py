@@ -1,0 +1,204 @@
+"""Driven by the descriptors, so that a new RPC is tested without anyone having to remember."""
+
+import asyncio
+import pkgutil
+from importlib import import_module
+from random import Random
+
+import aiohttp
+import grpc
+import pytest
+from google.protobuf import json_format
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
+
+import rakeless
+from rakeless.wire import error_from_rpc
+from rakeless_runtime.rpc.cluster import Cluster
+from rakeless_runtime.rpc.method import Caller, path_of
+
+SERVED_BY = {
+    "AccountService": ["gateway"],
+    "RoomService": ["gateway"],
+    "WalletService": ["gateway", "wallet"],
+    "LobbyService": ["gateway", "matchmaker"],
+    "LedgerService": ["wallet"],
+    "HostService": ["table"],
+}
+NEED_NO_TOKEN = {"SignInAsGuest", "SignIn", "Register"}
+NOT_CLEAR = {"INTERNAL", "UNKNOWN", "UNIMPLEMENTED", "UNAVAILABLE", "DEADLINE_EXCEEDED"}
+
+RPCS = [
+    method
+    for module in pkgutil.walk_packages(rakeless.__path__, "rakeless.")
+    if module.name.endswith("_pb2")
+    for service in import_module(module.name).DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+]
+DOORS = [(rpc, name) for rpc in RPCS for name in SERVED_BY[rpc.containing_service.name]]
+PUBLIC = [rpc for rpc, name in DOORS if name == "gateway"]
+
+every_door = pytest.mark.parametrize(
+    ("rpc", "service"), DOORS, ids=[f"{rpc.name}@{name}" for rpc, name in DOORS]
+)
+
+STRINGS = [
+    "",
+    "x",
+    "cash",
+    "a\0b",
+    "' OR 1=1 --",
+    "\N{RIGHT-TO-LEFT OVERRIDE}💥",
+    "9" * 40,
+    "w" * 5000,
+]
+NUMBERS = [0, 1, -1, 1_000, 2**31 - 1, -(2**31), 2**63 - 1, -(2**63)]
+
+
+def nonsense(message_type, chance, strings):
+    message = GetMessageClass(message_type)()
+    for field in message_type.fields:
+        if chance.random() < 0.2 or (field.containing_oneof and chance.random() < 0.6):
+            continue
+        target = getattr(message, field.name)
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            target[chance.choice(strings)] = chance.choice(NUMBERS)
+        elif field.message_type:
+            value = nonsense(field.message_type, chance, strings)
+            (target.add() if field.is_repeated else target).CopyFrom(value)
+        else:
+            setattr(message, field.name, nonsense_scalar(field, chance, strings))
+    return message
+
+
+def nonsense_scalar(field, chance, strings):
+    match field.type:
+        case FieldDescriptor.TYPE_STRING:
+            return chance.choice(strings)
+        case FieldDescriptor.TYPE_BYTES:
+            return chance.randbytes(9)
+        case FieldDescriptor.TYPE_BOOL:
+            return True
+        case FieldDescriptor.TYPE_INT32 | FieldDescriptor.TYPE_ENUM:
+            return chance.choice(NUMBERS[:6])
+        case _:
+            return chance.choice(NUMBERS)
+
+
+async def status_of(address, rpc, payload, headers):
+    """The call's status code, and its error if it has one. A stream is read once."""
+    async with grpc.aio.insecure_channel(address) as channel:
+        call = channel.stream_stream(path_of(rpc))(metadata=headers, timeout=5)
+        try:
+            await call.write(payload)
+            if not rpc.client_streaming:
+                await call.done_writing()
+        except (grpc.aio.AioRpcError, asyncio.InvalidStateError):
+            pass  # It was refused already, and reading says why.
+        try:
+            await call.read()
+        except grpc.aio.AioRpcError as failure:
+            return failure.code().name, error_from_rpc(failure)
+        return "OK", None
+
+
+def credentials(server, service, player):
+    if service == "gateway":
+        return [("authorization", f"Bearer {player.token}")]
+    return server.running.process.cluster.headers(Caller(player.player.id, "ada"))
+
+
+def test_every_rpc_is_found():
+    assert {rpc.containing_service.name for rpc in RPCS} == SERVED_BY.keys()
+
+
+@every_door
+async def test_a_caller_without_credentials_is_refused(server, rpc, service):
+    token = (await server.guest()).token
+    impostors = [
+        [],
+        [("authorization", f"Bearer {token[:-5]}xxxxx")],
+        [("authorization", token)],
+        Cluster("a guess").headers(Caller("ada", "ada")),
+        server.running.process.cluster.headers(Caller("ada", "ada"))
+        if service == "gateway"
+        else [("authorization", f"Bearer {token}")],
+    ]
+    statuses = {(await status_of(server.address_of(service), rpc, b"", h))[0] for h in impostors}
+    if rpc.name in NEED_NO_TOKEN:
+        assert "INVALID_ARGUMENT" in statuses
+    else:
+        assert statuses == {"UNAUTHENTICATED"}
+
+
+async def test_empty_and_nonsensical_requests_get_a_clear_status(start_server, database_url):
+    server = await start_server(database_url=database_url, bots_fill_to=0)
+    player, chance = await server.guest(), Random(3)
+    table = await player.holdem.join(1_000)
+    for rpc, service in DOORS:
+        # A real room gets nonsense past the first check. The wallet would take it from that room.
+        strings = STRINGS + [table.id] * (0 if rpc.name == "Apply" else 3)
+        payloads = [
+            nonsense(rpc.input_type, chance, strings).SerializeToString() for _ in range(25)
+        ]
+        payloads += [b"", b"\xff\xff\xff", b"\x0a\x02\xc3\x28"]
+        headers = credentials(server, service, player)
+        for payload in payloads:
+            if rpc.client_streaming:
+                payload += b"\x0a\x00"  # One more call, with nothing in it, which must be answered.
+            status, error = await status_of(server.address_of(service), rpc, payload, headers)
+            if rpc.name == "Seat" and "not on this server" in str(error):
+                continue  # Which is clear to the matchmaker: look the room up again.
+            assert status not in NOT_CLEAR, f"{rpc.name}@{service} {payload[:200]!r}: {error}"
+            assert status == "OK" or (
+                isinstance(error, rakeless.Refusal) and len(error.message) > 10
+            )
+
+
+async def test_no_internal_rpc_is_served_by_the_gateway(server):
+    headers = server.running.process.cluster.headers()
+    internal = [rpc for rpc in RPCS if rpc not in PUBLIC]
+    async with aiohttp.ClientSession(server.http) as http:
+        for rpc in internal:
+            assert (await status_of(server.target, rpc, b"", headers))[0] == "UNIMPLEMENTED"
+            assert (await http.post(path_of(rpc), json={})).status == 404
+
+
+async def test_the_http_door_gives_the_same_answers_as_grpc(server):
+    token, chance = (await server.guest()).token, Random(4)
+    async with aiohttp.ClientSession(server.http) as http:
+        for rpc in PUBLIC:
+            if rpc.server_streaming:
+                continue
+            for headers in ({}, {"authorization": f"Bearer {token}"}):
+                request = nonsense(rpc.input_type, chance, ["a\0b"])
+                if rpc.name == "SendCommand":
+                    request.ClearField("command")  # JSON cannot spell an envelope of no known type.
+                status, error = await status_of(
+                    server.target, rpc, request.SerializeToString(), list(headers.items())
+                )
+                body = json_format.MessageToDict(request)
+                response = await http.post(path_of(rpc), json=body, headers=headers)
+                answer = await response.json()
+                assert answer.get("code", "ok") == status.lower()
+                if error:
+                    assert answer["details"][0]["debug"]["reason"] == error.reason
+
+
+async def test_the_gateway_has_health_and_reflection(server):
+    async with grpc.aio.insecure_channel(server.target) as channel:
+        health = await health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
+        questions = [
+            reflection_pb2.ServerReflectionRequest(list_services=""),
+            reflection_pb2.ServerReflectionRequest(file_containing_symbol="rakeless.holdem.v1.Act"),
+        ]
+        stream = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo(questions)
+        listed, envelope = [answer async for answer in stream]
+    assert health.status == health_pb2.HealthCheckResponse.SERVING
+    names = {service.name for service in listed.list_services_response.service}
+    assert {name for name in names if name.startswith("rakeless.")} == {
+        rpc.containing_service.full_name for rpc in PUBLIC
+    }
+    assert envelope.HasField("file_descriptor_response")

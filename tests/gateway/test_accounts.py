@@ -1,0 +1,105 @@
+import asyncio
+from datetime import timedelta
+from random import Random
+
+import jwt
+import pytest
+
+from rakeless import AlreadyRegistered, InvalidRequest, NameTaken, NotSignedIn, WrongPassword
+from rakeless.account.v1.account_pb2 import Player
+from rakeless_gateway.accounts.names import clean_name
+from rakeless_gateway.accounts.players import Players
+from rakeless_gateway.accounts.tokens import Tokens
+from tests.support.virtual_time import SetClock
+
+SECRET = "s" * 32
+
+
+@pytest.fixture
+def players(database):
+    return Players(database, SetClock(), Random(0))
+
+
+async def test_guests_who_choose_one_name_at_once_all_get_different_ones(players):
+    guests = await asyncio.gather(*(players.add_guest(name) for name in ["Ada", "ada", "ADA"] * 8))
+    names = sorted(guest.name.lower() for guest in guests)
+    assert (names[0], len(set(names))) == ("ada", 24)
+
+
+async def test_a_suffix_keeps_a_long_name_within_the_limit(players):
+    await players.add_guest("x" * 24)
+    assert len((await players.add_guest("x" * 24)).name) == 24
+
+
+async def test_a_guest_registers_and_can_then_sign_in_by_name_in_any_case(players):
+    guest = await players.add_guest("ada")
+    with pytest.raises(WrongPassword):
+        await players.sign_in("ada", "")
+    await players.register(guest.id, "request", "Ada", "correct horse")
+    assert (await players.sign_in(" ADA ", "correct horse")).id == guest.id
+    with pytest.raises(WrongPassword):
+        await players.sign_in("ada", "wrong horse")
+    with pytest.raises(AlreadyRegistered):
+        await players.register(guest.id, "another", "Lady Ada", "correct horse")
+
+
+async def test_a_retried_registration_succeeds_only_with_the_same_password(players):
+    ada = await players.register(None, "request", "ada", "correct horse")
+    assert ada.password_hash.startswith("$argon2id$")
+    assert (await players.register(None, "request", "ada", "correct horse")).id == ada.id
+    for request_id, password in [("request", "wrong horse"), ("another", "correct horse")]:
+        with pytest.raises(NameTaken):
+            await players.register(None, request_id, "ADA", password)
+
+
+async def test_a_guests_name_cannot_be_registered_by_someone_else(players):
+    await players.add_guest("ada")
+    with pytest.raises(NameTaken):
+        await players.register(
+            None, "request", "\N{FULLWIDTH LATIN SMALL LETTER A}da", "long enough"
+        )
+
+
+async def test_a_short_password_is_refused(players):
+    with pytest.raises(InvalidRequest, match="8 to 256"):
+        await players.register(None, "request", "ada", "short")
+
+
+@pytest.mark.parametrize("name", ["Zoë", "李小龙", 'O\'Neil "[x]"', "<b>ada</b>", "👩‍💻"])
+def test_names_in_any_script_are_kept_as_they_are(name):
+    assert clean_name(name) == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["", "  ", "x" * 25, "a\0b", "a\N{RIGHT-TO-LEFT OVERRIDE}b", "\N{ZERO WIDTH JOINER}"],
+)
+def test_empty_long_and_invisible_names_are_refused(name):
+    with pytest.raises(InvalidRequest, match="A name"):
+        clean_name(name)
+
+
+def test_a_token_works_until_it_expires():
+    clock = SetClock()
+    tokens = Tokens(SECRET, timedelta(days=180), clock)
+    token = tokens.session_for(Player(id="ada")).token
+    clock.now += timedelta(days=179)
+    assert tokens.player_id_in(token) == "ada"
+    clock.now += timedelta(days=1)
+    with pytest.raises(NotSignedIn, match="expired"):
+        tokens.player_id_in(token)
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        jwt.encode({"sub": "ada", "exp": 2**40}, "another server's secret, just as long"),
+        jwt.encode({"sub": "ada", "exp": 2**40}, None, algorithm="none"),
+        jwt.encode({"sub": "ada"}, SECRET),
+        "\ud800",
+    ],
+    ids=["foreign", "unsigned", "everlasting", "garbage"],
+)
+def test_a_token_that_we_did_not_issue_is_refused(token):
+    with pytest.raises(NotSignedIn, match="not valid"):
+        Tokens(SECRET, timedelta(days=1), SetClock()).player_id_in(token)

@@ -1,0 +1,97 @@
+"""RoomService, with the generated stub and no SDK to smooth things over."""
+
+import grpc
+import pytest
+
+import rakeless
+from rakeless.holdem.v1.holdem_pb2 import SitIn, SitOut
+from rakeless.room.v1.room_pb2 import Leave, WatchRoomRequest, WatchRoomResponse
+from rakeless.room.v1.room_pb2_grpc import RoomServiceStub
+from rakeless.wire import error_from_rpc
+from rakeless_gateway.rooms import servicer
+from rakeless_gateway.rooms.link import MAX_UNREAD_UPDATES
+from rakeless_gateway.rooms.router import Router
+from rakeless_runtime.rpc.method import Caller
+from rakeless_table.holdem import cash
+from tests.support.cash_table import command
+from tests.support.servers import eventually
+
+
+class RawRooms:
+    def __init__(self, client, room_id):
+        self._stub = RoomServiceStub(client._connection.channel)
+        self._headers = client._connection.headers
+        self._room_id = room_id
+
+    async def send(self, action, request_id):
+        try:
+            request = command(action, request_id=request_id, room_id=self._room_id)
+            await self._stub.SendCommand(request, metadata=self._headers)
+        except grpc.aio.AioRpcError as failure:
+            raise error_from_rpc(failure) from None
+
+    def watch(self):
+        return self._stub.WatchRoom(WatchRoomRequest(room_id=self._room_id), metadata=self._headers)
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(bots_fill_to=0)
+
+
+@pytest.mark.parametrize("room_closes", [False, True])
+async def test_after_leaving_a_repeat_is_acknowledged_and_a_watch_says_why_it_ended(
+    server, monkeypatch, room_closes
+):
+    ada = await server.guest()
+    table = await ada.holdem.join(1_000)
+    rooms = RawRooms(ada, table.id)
+    if room_closes:
+        monkeypatch.setattr(cash, "EMPTY_TABLE_MS", 0)
+    await rooms.send(Leave(), "leave")
+    await table.wait_until(lambda: table.ending)
+
+    async def is_refused_as_expected():
+        with pytest.raises((rakeless.NotSeated, rakeless.RoomClosed)) as refused:
+            await rooms.send(SitOut(), "new")
+        return isinstance(refused.value, rakeless.RoomClosed) == room_closes
+
+    await eventually(is_refused_as_expected)
+    await rooms.send(Leave(), "leave")
+    assert [response.update.ending.reason async for response in rooms.watch()] == ["LEFT"]
+
+
+async def test_a_stranger_can_neither_watch_nor_move(server):
+    table = await (await server.guest("ada")).holdem.join(1_000)
+    stranger = await server.guest("eve")
+    with pytest.raises(rakeless.NotSeated):
+        await RawRooms(stranger, table.id).send(Leave(), "leave")
+    with pytest.raises(rakeless.NotSeated):
+        await stranger.holdem.resume(table.id)
+    with pytest.raises(rakeless.RoomNotFound):
+        await stranger.holdem.resume("nowhere")
+
+
+async def test_a_quiet_stream_gets_heartbeats(server, monkeypatch):
+    monkeypatch.setattr(servicer, "HEARTBEAT_SECONDS", 0.01)
+    ada = await server.guest()
+    stream = RawRooms(ada, (await ada.holdem.join(1_000)).id).watch()
+    assert [(await stream.read()).HasField("update") for _ in range(3)] == [True, False, False]
+
+
+async def test_a_slow_reader_holds_nobody_up_and_skips_to_the_newest_view(server):
+    ada = await server.guest()
+    table = await ada.holdem.join(1_000)
+    router = Router(server.database, server.running.process.cluster)
+    stream = servicer.RoomServicer(server.database, router).watch_room(
+        WatchRoomRequest(room_id=table.id), Caller(ada.player.id, "ada")
+    )
+    first = WatchRoomResponse.FromString(await anext(stream)).update
+    changes = MAX_UNREAD_UPDATES + 10
+    for number in range(changes):
+        await RawRooms(ada, table.id).send(SitIn() if number % 2 else SitOut(), f"r{number}")
+
+    second = WatchRoomResponse.FromString(await anext(stream)).update
+    assert (second.is_snapshot, second.sequence) == (True, first.sequence + changes)
+    await stream.aclose()
+    await router.close()

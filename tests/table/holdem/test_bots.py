@@ -1,0 +1,84 @@
+from random import Random
+from statistics import fmean, stdev
+
+import pytest
+
+from rakeless_runtime.stakes import Blinds
+from rakeless_table.holdem import bots, equity
+from rakeless_table.holdem.betting import Action
+from rakeless_table.holdem.hand import Hand
+from rakeless_table.holdem.pots import finishing_stacks
+from tests.support.hands import cards, deal
+
+HANDS = 20_000
+
+
+def always_call(options):
+    return Action.CHECK if options.can_check else Action.CALL
+
+
+def always_shove(options):
+    return Action.ALL_IN if options.all_in_to else always_call(options)
+
+
+def decision(hand):
+    return bots.decide(bots.situation_in(hand.hand), Random(0)).action
+
+
+@pytest.mark.parametrize("opponent", [always_call, always_shove])
+def test_the_house_bot_beats(opponent):
+    chance, winnings = Random(2024), []
+    for number in range(HANDS):
+        hand, bot = Hand.deal([1000, 1000], Blinds(5, 10), chance.randbytes(32)), number % 2
+        while not hand.is_over:
+            if hand.betting.actor == bot:
+                hand.betting.act(*bots.decide(bots.situation_in(hand), chance))
+            else:
+                hand.betting.act(opponent(hand.betting.options()))
+        winnings.append((finishing_stacks(hand.betting.players, hand.awards())[bot] - 1000) / 10)
+    mean, error = fmean(winnings), stdev(winnings) / HANDS**0.5
+    print(f"against {opponent.__name__}: {mean:+.2f} ± {error:.2f} big blinds a hand")
+    assert mean > 4 * error
+
+
+def test_bots_only_ever_choose_legal_actions_and_play_a_sensible_share_of_hands():
+    chance, played, dealt = Random(1), 0, 0
+    for _ in range(2000):
+        stacks = [
+            chance.choice([3, 25, 120, 1000, 1000, 4000]) for _ in range(chance.randint(2, 6))
+        ]
+        hand = Hand.deal(stacks, Blinds(5, 10), chance.randbytes(32))
+        while not hand.is_over:
+            hand.betting.act(*bots.decide(bots.situation_in(hand), chance))
+        played += sum(player.in_pot > 10 for player in hand.betting.players)
+        dealt += len(stacks)
+    assert 0.15 < played / dealt < 0.5
+
+
+def test_a_bot_knows_nothing_that_its_seat_could_not_see():
+    one = deal([1000, 1000], "AcAd 7c8c", "2s 7h 9d Js 3h").play(
+        "p2 calls", "p1 checks", "p1 checks"
+    )
+    other = deal([1000, 1000], "4h5h 7c8c", "2s 7h 9d Ks Kh")
+    other.play("p2 calls", "p1 checks", "p1 checks")
+    assert bots.situation_in(one.hand) == bots.situation_in(other.hand)
+
+
+def test_position_decides_a_marginal_hand():
+    holdings = "2c3d 2d3c {} 2h4s 3h4d {}"
+    early = deal([1000] * 6, holdings.format("Kh8d", "5c6d"))
+    late = deal([1000] * 6, holdings.format("5c6d", "Kh8d"))
+    late.play("p3 folds", "p4 folds", "p5 folds")
+    assert (decision(early), decision(late)) == (Action.FOLD, Action.RAISE)
+
+
+@pytest.mark.parametrize(("bet", "answer"), [(10, Action.CALL), (200, Action.FOLD)])
+def test_pot_odds_decide_a_draw(bet, answer):
+    hand = deal([1000, 1000], "AcAd 5h6h", "2h Kh 9d Js 3c")
+    assert decision(hand.play("p2 calls", "p1 checks", f"p1 to {bet}")) == answer
+
+
+def test_a_pair_on_the_board_is_not_mistaken_for_a_made_hand():
+    board = cards("Kc Kd 7h")
+    values = [equity.made_hand(cards(held), board) for held in ("3c2d", "7c2d", "Kh2d")]
+    assert values[0] < 0.3 < values[1] < 0.85 < values[2]

@@ -1,0 +1,147 @@
+import pytest
+
+from rakeless.holdem.v1.holdem_pb2 import Rebuy, SitIn, SitOut
+from tests.support.cash_table import MINUTE, CashTable
+
+
+def table_where_c_is_big(*names):
+    table = CashTable(*names)
+    table.deal()
+    while table.big_blind != "C":
+        table.deal()
+    return table
+
+
+def big_blinds(table, hands):
+    order = ""
+    for _ in range(hands):
+        table.deal()
+        order += table.big_blind
+    return order
+
+
+def test_the_blinds_move_one_seat_clockwise():
+    table = table_where_c_is_big(*"ABCD")
+    assert table.positions == "A B C"
+    table.deal()
+    assert table.positions == "B C D"
+    assert big_blinds(table, 8) == "ABCDABCD"
+
+
+def test_going_heads_up_nobody_pays_the_big_blind_twice_running():
+    table = CashTable(*"ABC")
+    table.state.big_blind_seat = table.seat("B").seat
+    table.deal()
+    assert table.positions == "A B C"
+    table.bust("A", to="B")
+    table.deal()
+    assert table.positions == "C C B"
+
+
+def test_when_the_big_blind_busts_the_next_player_is_big():
+    table = CashTable(*"ABCD")
+    table.state.big_blind_seat = table.seat("B").seat
+    table.deal()
+    assert table.positions == "A B C"
+    table.bust("C", to="A")
+    table.deal()
+    assert table.positions == "A B D"
+
+
+def test_players_who_sit_down_on_the_flop_get_nothing_until_the_next_hand():
+    table = CashTable("A", "B")
+    table.deal()
+    table.play("B calls", "A checks")
+    table.sit("C")
+    table.sit("D")
+    while table.to_act:
+        assert table.to_act in "AB"
+        assert not table.private_view("C").cards
+        assert not table.seat("D").has_cards
+        table.play(f"{table.to_act} checks")
+    assert table.seat("C").stack == table.seat("D").stack == 1000
+    table.deal()
+    assert table.dealt_in == set("ABCD")
+
+
+def test_a_newcomer_to_a_seat_is_not_shown_the_last_occupants_cards():
+    table = CashTable(*"ABC")
+    table.deal()
+    table.leave("A")
+    table.fold_out()
+    table.sit("D")
+    assert table.seat("D").seat == 0
+    assert not table.private_view("D").cards
+
+
+def test_leaving_just_before_each_big_blind_does_not_dodge_it():
+    table = table_where_c_is_big(*"ABCD")
+    for _ in range(3):
+        while table.big_blind != "C":
+            table.deal()
+        table.fold_out()
+        table.leave("D")
+        table.deal()
+        table.sit("D")
+        assert table.status("D") == "WAITING_FOR_BIG_BLIND"
+        table.deal()
+        while "D" not in table.dealt_in:
+            table.deal()
+        assert table.big_blind == "D"
+
+
+@pytest.mark.parametrize(("minutes", "waits"), [(9, True), (10, False)])
+def test_only_a_player_back_within_ten_minutes_waits_for_the_big_blind(minutes, waits):
+    table = CashTable(*"ABCD")
+    table.deal()
+    table.fold_out()
+    table.leave("D")
+    table.now += minutes * MINUTE
+    table.sit("D")
+    table.deal()
+    assert ("D" not in table.dealt_in) == waits
+
+
+def test_a_player_who_sat_out_through_their_big_blind_waits_for_it():
+    table = table_where_c_is_big(*"ABCD")
+    table.send("D", SitOut())
+    table.deal()
+    table.send("D", SitIn())
+    dealt_in = []
+    for _ in range(3):
+        table.deal()
+        dealt_in.append("D" in table.dealt_in)
+    assert dealt_in == [False, False, True]
+    assert table.big_blind == "D"
+
+
+def test_a_player_who_sat_out_but_missed_no_big_blind_comes_straight_back():
+    table = table_where_c_is_big(*"ABCD")
+    table.send("B", SitOut())
+    table.deal()
+    assert "B" not in table.dealt_in
+    table.send("B", SitIn())
+    table.deal()
+    assert "B" in table.dealt_in
+
+
+def test_nobody_waits_for_the_big_blind_if_no_hand_could_otherwise_be_dealt():
+    table = CashTable("A", "B")
+    table.deal()
+    table.deal()
+    table.fold_out()
+    table.leave("B")
+    table.sit("B")
+    table.deal()
+    assert table.positions == "B B A"
+
+
+def test_a_player_who_rebuys_is_dealt_in_at_once_even_if_the_big_blind_passed():
+    table = CashTable(*"ABCD")
+    table.deal()
+    table.bust("B", to="A")
+    table.deal()
+    assert table.big_blind == "C"
+    table.send("B", Rebuy())
+    table.deal()
+    assert "B" in table.dealt_in

@@ -1,0 +1,218 @@
+import asyncio
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import text
+
+from rakeless import BonusAlreadyClaimed, Unavailable
+from rakeless.ledger.v1.ledger_pb2 import Operation
+from rakeless_runtime.storage.database import Mode
+from rakeless_wallet.books import Grants
+from rakeless_wallet.ledger import Ledger
+from tests.support.ledger import (
+    CLOSE,
+    DISSOLVE,
+    Outbox,
+    buy_in,
+    cash_out,
+    rebuy,
+    settle,
+    terms,
+    top_up,
+)
+from tests.support.virtual_time import SetClock
+
+
+@pytest.fixture
+def clock():
+    return SetClock()
+
+
+@pytest.fixture
+def ledger(database, clock):
+    return Ledger(database, clock, Grants(welcome=10_000, daily_bonus=1_000, top_up=10_000))
+
+
+@pytest.fixture
+async def room(ledger):
+    """Ada and Bob have each bought in for 1,000."""
+    room = Outbox(ledger.apply)
+    await room.grants(terms(), buy_in("ada", "bob"))
+    return room
+
+
+async def gold(ledger, *players):
+    return [(await ledger.balance(player)).gold for player in players]
+
+
+async def every_account(database):
+    accounts = text("SELECT id, balance, entries, is_closed FROM ledger_account ORDER BY id")
+    return await database.read(lambda session: session.connection().execute(accounts).all())
+
+
+async def test_a_sitting_pays_out_exactly_what_went_in(ledger, room):
+    await room.grants(settle(ada=-300, bob=300), cash_out("ada", 700), cash_out("bob", 1300), CLOSE)
+    assert await gold(ledger, "ada", "bob") == [9_700, 10_300]
+    lines = await ledger.statement("ada", before=None, limit=10)
+    assert [(transfer.kind, entry.amount, entry.balance) for entry, transfer in lines] == [
+        ("cash_out", 700, 9_700),
+        ("buy_in", -1_000, 9_000),
+        ("welcome", 10_000, 10_000),
+    ]
+
+
+async def test_what_the_terms_and_the_records_forbid_is_refused_and_moves_nothing(
+    database, ledger, room
+):
+    await Outbox(ledger.apply, "elsewhere").grants(terms(), buy_in("cy"), buy_in("dee"))
+    await room.grants(buy_in("eve"), cash_out("eve", 1_000))
+    before = await every_account(database)
+    for operation, complaint in [
+        (terms(5_000), "terms never change"),
+        (buy_in("cy", amount=999), "buy-in is 1000, not 999"),
+        (buy_in("ada", sitting="again"), "only one escrow"),
+        (buy_in("cy", "cy"), "already bought in"),
+        (buy_in("eve"), "already bought in"),
+        (buy_in("", sitting="bot"), "no bots"),
+        (buy_in("cy", sitting="a\0b"), "sitting_id must be"),
+        (buy_in("a\0b", sitting="cy"), "player_id must be"),
+        (buy_in(), "at least one stake"),
+        (rebuy("ada"), "1000 chips left"),
+        (top_up("ada"), "1000 chips left"),
+        (rebuy("eve"), "has no escrow"),
+        (settle(ada=-100, bob=99), "sums to -1"),
+        (settle(ada=-100, bob=101), "sums to 1"),
+        (settle(ada=-1001, bob=1001), "cannot lose more"),
+        (settle(ada=-(2**63), bob=2**63 - 1, eve=1), "cannot lose more"),
+        (settle(ada=-100, cy=100), "has no escrow"),
+        (cash_out("ada", 1001), "holds 1000, not 1001"),
+        (cash_out("eve", 0), "has no escrow"),
+        (CLOSE, "everyone has cashed out"),
+        ({}, "no kind"),
+    ]:
+        assert complaint in (await room.refusal_of(operation)).message
+    assert await every_account(database) == before
+
+
+async def test_a_room_can_do_nothing_before_its_terms_or_after_it_closes(ledger):
+    room = Outbox(ledger.apply)
+    assert "not registered" in (await room.refusal_of(buy_in("ada"))).message
+    await room.grants(terms(), CLOSE)
+    assert "closed" in (await room.refusal_of(buy_in("ada"))).message
+
+
+async def test_terms_without_rebuys_allow_no_rebuy_and_no_top_up(ledger):
+    room = Outbox(ledger.apply)
+    await room.grants(terms(10_000, rebuys=False), buy_in("ada", "bob", amount=10_000))
+    await room.grants(settle(ada=-10_000, bob=10_000))
+    for operation in (rebuy("ada", 10_000), top_up("ada")):
+        assert "no rebuy and no top-up" in (await room.refusal_of(operation)).message
+
+
+async def test_several_stakes_are_taken_all_or_none(ledger):
+    await Outbox(ledger.apply, "first").grants(terms(), buy_in("bob"))
+    room = Outbox(ledger.apply)
+    await room.grants(terms(10_000))
+    refusal = await room.refusal_of(buy_in("ada", "bob", amount=10_000))
+    assert refusal.reason == "NOT_ENOUGH_GOLD"
+    assert dict(refusal.details) == {"needed": "10000", "balance": "9000", "sitting_id": "bob"}
+    assert await gold(ledger, "ada", "bob") == [10_000, 9_000]
+
+
+async def test_the_top_up_is_once_per_account_across_rooms_even_at_the_same_moment(ledger):
+    rooms = [Outbox(ledger.apply, f"room{number}") for number in range(2)]
+    for room in rooms:
+        await room.grants(terms(5_000), buy_in("ada", "bob", amount=5_000))
+        await room.grants(settle(ada=-5_000, bob=5_000))
+    answers = await asyncio.gather(*(ledger.apply(room.numbered(top_up("ada"))) for room in rooms))
+    assert sorted(outcome.refusal.reason for (outcome,) in answers) == ["", "TOP_UP_UNAVAILABLE"]
+    assert await gold(ledger, "ada") == [10_000]
+
+
+async def test_a_repeat_gets_the_same_answer_and_moves_nothing(ledger, room):
+    batch = room.numbered(settle(ada=-1_000, bob=1_000), rebuy("ada"), rebuy("ada"))
+    first = await ledger.apply(batch)
+    await room.grants(settle(ada=-1_000, bob=1_000))
+    assert [outcome.refusal.reason for outcome in first] == ["", "", "AGAINST_TERMS"]
+    assert await asyncio.gather(ledger.apply(batch), ledger.apply(batch)) == [first, first]
+    assert await gold(ledger, "ada") == [8_000]
+
+
+async def test_a_repeat_within_one_batch_is_applied_once(ledger, room):
+    await ledger.apply(room.numbered(settle(ada=-100, bob=100)) * 2)
+    await room.grants(cash_out("ada", 900))
+
+
+@pytest.mark.parametrize(
+    ("number", "reason"), [(2, "REQUEST_ID_REUSED"), (4, "OUT_OF_ORDER"), (0, "OUT_OF_ORDER")]
+)
+async def test_only_the_next_number_or_a_true_repeat_is_taken(ledger, room, number, reason):
+    stray = Operation(room_id="room", number=number, **settle(ada=-1, bob=1))
+    assert (await ledger.apply([stray]))[0].refusal.reason == reason
+    await room.grants(cash_out("ada", 1_000))
+
+
+async def test_dissolving_returns_each_escrow_to_its_owner_once(ledger, room):
+    await room.grants(settle(ada=-250, bob=250))
+    for number in (99, 99, 1):
+        (outcome,) = await ledger.apply([Operation(room_id="room", number=number, **DISSOLVE)])
+        assert not outcome.HasField("refusal")
+    assert await gold(ledger, "ada", "bob") == [9_750, 10_250]
+
+
+async def test_of_fifty_buy_ins_at_once_with_gold_for_one_exactly_one_succeeds(ledger):
+    batches = [
+        Outbox(ledger.apply, f"room{number}").numbered(terms(10_000), buy_in("ada", amount=10_000))
+        for number in range(50)
+    ]
+    answers = await asyncio.gather(*map(ledger.apply, batches))
+    assert sorted(outcome.refusal.reason for _, outcome in answers) == [
+        "",
+        *["NOT_ENOUGH_GOLD"] * 49,
+    ]
+    assert await gold(ledger, "ada") == [0]
+
+
+async def test_the_welcome_grant_is_given_once_however_many_ask_at_once(ledger):
+    balances = await asyncio.gather(*(ledger.balance("ada") for _ in range(10)))
+    assert {balance.gold for balance in balances} == {10_000}
+
+
+async def test_the_daily_bonus_comes_once_per_utc_day(ledger, clock):
+    clock.now = clock.now.replace(hour=23, minute=59, second=59)
+    assert (await ledger.balance("ada")).daily_bonus == 1_000
+    claims = await asyncio.gather(
+        *(ledger.claim_daily_bonus("ada", f"claim{n}") for n in range(5)), return_exceptions=True
+    )
+    assert sum(isinstance(claim, BonusAlreadyClaimed) for claim in claims) == 4
+    assert await ledger.balance("ada") == (11_000, 0)
+    clock.now += timedelta(seconds=1)
+    assert (await ledger.claim_daily_bonus("ada", "tomorrow")).balance == 12_000
+
+
+async def test_a_retried_claim_is_answered_again_and_paid_once(ledger):
+    for _ in range(2):
+        entry = await ledger.claim_daily_bonus("ada", "same")
+        assert (entry.amount, entry.balance) == (1_000, 11_000)
+
+
+async def test_amounts_have_sixty_four_bits(database, clock):
+    ledger = Ledger(database, clock, Grants(welcome=2**40, daily_bonus=1, top_up=1))
+    await Outbox(ledger.apply).grants(terms(2**39), buy_in("ada", amount=2**39))
+    assert await gold(ledger, "ada") == [2**39]
+
+
+@pytest.mark.usefixtures("room")
+@pytest.mark.parametrize(
+    ("statement", "complaint"),
+    [
+        ("UPDATE ledger_account SET balance = -1 WHERE id = 'player:ada'", "only_the_mint"),
+        ("UPDATE ledger_entry SET amount = 0", "append-only"),
+        ("DELETE FROM ledger_entry", "append-only"),
+        ("UPDATE ledger_transfer SET kind = 'welcome'", "append-only"),
+    ],
+)
+async def test_the_database_itself_guards_the_ledger(database, statement, complaint):
+    with pytest.raises(Unavailable) as refused:
+        await database.run(lambda s: s.connection().execute(text(statement)), Mode.TRANSACTION)
+    assert complaint in refused.value.cause
