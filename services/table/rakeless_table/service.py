@@ -3,6 +3,7 @@
 from contextlib import AbstractAsyncContextManager
 
 from rakeless_runtime.process import Process
+from rakeless_runtime.rooms.game import AnyGame
 from rakeless_runtime.rooms.service import host_games
 from rakeless_runtime.rpc.server import GrpcServer
 from rakeless_runtime.settings import Settings
@@ -22,5 +23,9 @@ def house_rules(settings: Settings) -> HouseRules:
     )
 
 
+def games(settings: Settings) -> list[AnyGame]:
+    return [CashGame(house_rules(settings))]
+
+
 def serve(process: Process, server: GrpcServer) -> AbstractAsyncContextManager[None]:
-    return host_games([CashGame(house_rules(process.settings))], process, server)
+    return host_games(games(process.settings), process, server)

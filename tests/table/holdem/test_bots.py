@@ -4,11 +4,11 @@ from statistics import fmean, stdev
 import pytest
 
 from rakeless_runtime.stakes import Blinds
-from rakeless_table.holdem import bots, equity
+from rakeless_table.holdem import bots
 from rakeless_table.holdem.betting import Action
 from rakeless_table.holdem.hand import Hand
 from rakeless_table.holdem.pots import finishing_stacks
-from tests.support.hands import cards, deal
+from tests.support.hands import deal
 
 HANDS = 20_000
 
@@ -78,7 +78,29 @@ def test_pot_odds_decide_a_draw(bet, answer):
     assert decision(hand.play("p2 calls", "p1 checks", f"p1 to {bet}")) == answer
 
 
-def test_a_pair_on_the_board_is_not_mistaken_for_a_made_hand():
-    board = cards("Kc Kd 7h")
-    values = [equity.made_hand(cards(held), board) for held in ("3c2d", "7c2d", "Kh2d")]
-    assert values[0] < 0.3 < values[1] < 0.85 < values[2]
+def answers_to_a_river_bet(held, board, bet):
+    hand = deal([1000, 1000], f"6h6d {held}", board)
+    hand.play("p2 calls", *["p1 checks", "p1 checks", "p2 checks", "p1 checks", "p2 checks"])
+    situation = bots.situation_in(hand.play(f"p1 to {bet}").hand)
+    return {bots.decide(situation, Random(seed)).action for seed in range(50)}
+
+
+@pytest.mark.parametrize(
+    ("held", "board"),
+    [
+        ("2c3d", "As Ks Qs Js Ts"),
+        ("As3d", "Ks 9s 7s 4s 2s"),
+        ("AcKd", "Qh Jd Ts 9c 8s"),
+        ("Ac2d", "8s 8h 8d 8c 5s"),
+    ],
+)
+def test_a_hand_that_cannot_lose_is_never_folded(held, board):
+    assert Action.FOLD not in answers_to_a_river_bet(held, board, 990)
+
+
+@pytest.mark.parametrize(
+    ("held", "board"),
+    [("2s3d", "As Ks 9s 7s 4h"), ("2c2d", "Ks Kh Kd Qc Js"), ("3c2d", "Kc Kd 7h 7s Ah")],
+)
+def test_a_hand_that_only_sounds_good_does_not_call_off_a_stack(held, board):
+    assert answers_to_a_river_bet(held, board, 990) == {Action.FOLD}

@@ -4,7 +4,9 @@ from rakeless import IllegalMove, InvalidRequest, NotYourTurn
 from rakeless.holdem.v1 import holdem_pb2
 from rakeless.holdem.v1.holdem_pb2 import Act, SitIn, SitOut
 from rakeless_runtime.rooms.room import MAX_OUTBOX
+from rakeless_table.holdem.betting import Action
 from tests.support.cash_table import MINUTE, SECOND, CashTable
+from tests.support.hands import DRY_BOARD, stacked_deck
 
 
 def in_a_hand(*names, **settings):
@@ -170,6 +172,12 @@ class TestLeaving:
         table.leave("B")
         table.bust("A", to="B")
         assert table.balance("B") == 11_000
+        assert (list(table.seat("B").shown_cards), table.status("B")) == (["Ac", "Ad"], "LEAVING")
+        table.sit("C")
+        assert table.seat("C").seat != table.view.hand.awards[0].shares[0].seat
+        table.next_deadline()
+        assert [seat.name for seat in table.view.seats] == ["A", "C"]
+        assert not table.view.HasField("hand")
 
     def test_a_leaver_cannot_change_their_mind(self):
         table = in_a_hand(*"ABC")
@@ -205,7 +213,7 @@ def test_hands_go_on_without_the_wallet_up_to_a_bound_and_then_the_table_says_wh
     table.fold_out()
     table.wait(MINUTE)
     assert table.view.status == holdem_pb2.TABLE_STATUS_WAITING_FOR_WALLET
-    assert table.view.hand.number == MAX_OUTBOX
+    assert table.state.hand_number == MAX_OUTBOX
     table.wallet_is_up = True
     table.catch_up()
     table.wait(0)
@@ -235,7 +243,17 @@ class TestHouseBots:
         table.send("A", SitOut())
         table.fold_out()
         table.wait(5 * MINUTE)
-        assert table.view.hand.number == 1
+        assert table.state.hand_number == 1
+
+    def test_a_busted_bot_stays_for_the_showdown_and_is_replaced_for_the_next_hand(self):
+        table = in_a_hand("A", bots_fill_to=2)
+        (bot,) = table.state.bots
+        table.state.hand.cards = stacked_deck(["AcAd", "4c5d"], DRY_BOARD)
+        table.state.hand.betting.act(Action.ALL_IN)
+        table.play("A calls")
+        assert list(table.seat(bot.name).shown_cards) == ["4c", "5d"]
+        table.deal()
+        assert (bots_at(table), len(table.dealt_in), bot.name in table.dealt_in) == (1, 2, False)
 
     def test_a_bot_stands_in_for_a_person_who_is_away(self):
         table = in_a_hand(*"ABCD", bots_fill_to=4)

@@ -113,7 +113,7 @@ def test_a_busted_player_keeps_the_seat_only_while_connected():
     table.wait(MINUTE - 1)
     assert table.status("A") == "BUSTED"
     table.wait(1)
-    assert table.endings["A"].reason == "BUSTED"
+    assert table.endings["A"].reason == "DISCONNECTED"
 
 
 def test_sitting_in_gives_a_busted_player_no_cards():

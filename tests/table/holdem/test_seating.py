@@ -68,7 +68,7 @@ def test_a_newcomer_to_a_seat_is_not_shown_the_last_occupants_cards():
     table = CashTable(*"ABC")
     table.deal()
     table.leave("A")
-    table.fold_out()
+    table.play("B calls", "C calls", "C folds")
     table.sit("D")
     assert table.seat("D").seat == 0
     assert not table.private_view("D").cards
@@ -88,6 +88,17 @@ def test_leaving_just_before_each_big_blind_does_not_dodge_it():
         while "D" not in table.dealt_in:
             table.deal()
         assert table.big_blind == "D"
+
+
+def test_coming_back_to_the_very_next_seat_does_not_bring_the_big_blind_twice_running():
+    table = table_where_c_is_big(*"ABCD")
+    table.deal()
+    for name in "AD":
+        table.leave(name)
+    table.fold_out()
+    table.sit("D")
+    assert table.seat("D").seat == 0
+    assert big_blinds(table, 3) == "BCD"
 
 
 @pytest.mark.parametrize(("minutes", "waits"), [(9, True), (10, False)])

@@ -45,6 +45,12 @@ def test_hands_may_be_shown_before_the_board_after_it_or_not_at_all(ending):
     assert played(phh(DEAL + ALL_IN + ending)) == [210, 90, 0]
 
 
+def test_cards_may_be_dealt_one_at_a_time():
+    deal = [f"d dh p{n + 1} {rank}{suit}" for suit in "cd" for n, rank in enumerate("AKQ")]
+    board = [f"d db {card}" for card in ("2s", "7h", "9d", "Js", "3h")]
+    assert played(phh(deal + ALL_IN + board)) == [210, 90, 0]
+
+
 def test_a_muck_gives_up_the_pot():
     assert played(phh(DEAL + ALL_IN + BOARD + ["p3 sm QcQd", "p1 sm"])) == [0, 90, 210]
 
@@ -81,9 +87,11 @@ def test_comments_and_whole_decimals_are_read():
         ([*DEAL, *ALL_IN, "p1 sm AhAs"], "not the cards that p1 was dealt"),
         ([*DEAL, *ALL_IN, "p2 sm KcKd"], "p2 has no cards left"),
         ([*DEAL[:2], "d dh p3 ????", *ALL_IN, *BOARD], "p3 reaches the showdown with unknown"),
-        ([*DEAL[:2], "p3 f"], "p3 has not been dealt cards"),
-        ([*DEAL, "d dh p1 2c3c"], "p1 already has cards"),
-        (["d dh p1 AcAdAh"], "exactly two cards"),
+        ([*DEAL[:2], "p3 f"], "p3 has not been dealt two cards"),
+        ([*DEAL, "d dh p1 2c3c"], "p1 would have more than two"),
+        (["d dh p1 AcAdAh"], "p1 would have more than two"),
+        ([*DEAL, *ALL_IN, "d db 2s7h", "d db 9dJs"], "due 1 more cards here, not 2"),
+        ([*DEAL, *ALL_IN, *BOARD, "p1 sm AcAd", "p1 sm"], "cannot muck"),
         (["d dh p1 Ac1d"], "'1d' is not a card"),
     ],
 )

@@ -60,10 +60,12 @@ def situation_in(hand: Hand) -> Situation:
 
 
 def decide(situation: Situation, chance: Random) -> Decision:
-    """A little noise in how it rates its hand keeps a bot from being read like a chart."""
-    noise = chance.uniform(-0.015, 0.015)
+    # The system's randomness is too slow to shuffle with, and nothing here needs its strength.
+    chance = Random(chance.getrandbits(64))
     if situation.board:
-        return _after_the_flop(situation, noise, chance)
+        return _after_the_flop(situation, chance)
+    # A little noise keeps a bot from being read like a chart.
+    noise = chance.uniform(-0.015, 0.015)
     return _before_the_flop(situation, equity.before_the_flop(situation.cards) + noise)
 
 
@@ -88,22 +90,22 @@ def _before_the_flop(situation: Situation, strength: float) -> Decision:
     return _call(situation) if is_priced_in else _give_up(situation)
 
 
-def _after_the_flop(situation: Situation, noise: float, chance: Random) -> Decision:
-    made = equity.made_hand(situation.cards, situation.board)
-    strength = made ** (0.5 + 0.5 * situation.opponents) + noise
+def _after_the_flop(situation: Situation, chance: Random) -> Decision:
+    made = equity.made_hand(situation.cards, situation.board, chance)
+    strength = made ** (0.5 + 0.5 * situation.opponents)
     draw = equity.draw(situation.cards, situation.board)
     if situation.options.can_check:
         can_steal = situation.players_behind == 0 and situation.opponents <= 2
         bluff_rate = SEMI_BLUFF_RATE if draw >= 0.15 else BLUFF_RATE * can_steal
-        if strength >= 0.64 or chance.random() < bluff_rate:
+        if strength >= 0.7 or chance.random() < bluff_rate:
             return _raise(situation, 2 * situation.pot // 3)
         return Decision(Action.CHECK)
 
-    if strength >= 0.86:
+    odds = _pot_odds(situation)
+    if strength >= 0.9 + 0.18 * odds:
         return _raise(situation, situation.price + situation.pot)
     # A bigger bet means a stronger hand, on top of the worse odds.
-    odds = _pot_odds(situation)
-    is_priced_in = strength - 0.1 - 0.4 * odds >= odds or 1.5 * draw >= odds
+    is_priced_in = strength >= 0.15 + odds + 1.1 * odds**2 or 1.5 * draw >= odds
     return _call(situation) if is_priced_in else _give_up(situation)
 
 

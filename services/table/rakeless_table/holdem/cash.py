@@ -32,8 +32,9 @@ _LEFT = Ending(reason="LEFT", message="You left the table.")
 _AWAY_TOO_LONG = Ending(
     reason="AWAY_TOO_LONG", message="You were away too long, so you have been cashed out."
 )
-_BUSTED = Ending(
-    reason="BUSTED", message="You had no chips and were not connected, so your seat was freed."
+_DISCONNECTED = Ending(
+    reason="DISCONNECTED",
+    message="You had no chips and were not connected, so your seat was freed.",
 )
 
 
@@ -67,7 +68,7 @@ class CashGame:
         times = []
         if state.live_hand:
             times.append(state.turn_ends_at)
-        elif not state.is_waiting_for_wallet and next_lineup(state):
+        elif state.hand or (not state.is_waiting_for_wallet and next_lineup(state)):
             times.append(state.pause_until)
         if state.empty_since is not None:
             times.append(state.empty_since + EMPTY_TABLE_MS)
@@ -121,12 +122,20 @@ class _CashTable:
             case Tick() if table.live_hand:
                 self.dealer.act_if_due()
             case Tick():
-                self._deal_if_due()
-        for sitter in list(table.sitters):
+                self.dealer.clear_if_due()
+        self._see_to_the_seats()
+        # Only on a tick, so that the end of one hand and the start of the next are two updates.
+        may_deal = isinstance(command, Tick) and not (table.hand or table.is_waiting_for_wallet)
+        if may_deal and (lineup := next_lineup(table)):
+            self.dealer.deal(lineup, blinds_for(table.buy_in))
+            self._see_to_the_seats()  # The blinds alone may have put everyone all-in.
+        self._close_if_deserted()
+
+    def _see_to_the_seats(self) -> None:
+        for sitter in list(self.table.sitters):
             self._review(sitter)
         self._balance_bots()
-        seat_arrivals(table)
-        self._close_if_deserted()
+        seat_arrivals(self.table)
 
     def _join(self, join: Join) -> None:
         if len(self.table.people) >= TABLE_SEATS:
@@ -169,12 +178,6 @@ class _CashTable:
             case "rebuy" | "top_up" | "quote_rebuy":
                 rebuys.hear_answer(self.table, operation, outcome)
 
-    def _deal_if_due(self) -> None:
-        table = self.table
-        is_due = self.step.now >= table.pause_until and not table.is_waiting_for_wallet
-        if is_due and (lineup := next_lineup(table)):
-            self.dealer.deal(lineup, blinds_for(table.buy_in))
-
     def _buy_in(self, sitters: list[Sitter]) -> None:
         self.table.sitters.extend(sitters)
         stakes = [Stake(sitting_id=s.sitting_id, player_id=s.player_id) for s in sitters]
@@ -192,7 +195,7 @@ class _CashTable:
             self.step.admitted.append(sitter.sitting_id)
 
     def _review(self, sitter: Sitter) -> None:
-        """See to a player whose stack is settled: have they left, busted or stayed away?"""
+        """Has this player busted, left or stayed away?"""
         if not _can_go(self.table, sitter):
             return
         if sitter.is_leaving or (sitter.is_bot and sitter.stack == 0):
@@ -200,7 +203,7 @@ class _CashTable:
         elif sitter.stack == 0 and not sitter.bust:
             rebuys.go_bust(sitter, self.step)
         elif not sitter.is_bot and self._has_gone(sitter):
-            self._cash_out(sitter, _BUSTED if sitter.bust else _AWAY_TOO_LONG)
+            self._cash_out(sitter, _DISCONNECTED if sitter.bust else _AWAY_TOO_LONG)
 
     def _has_gone(self, person: Sitter) -> bool:
         """Someone busted, or alone at a table, has no turns to miss. So ask if they are there."""
@@ -223,7 +226,9 @@ class _CashTable:
                 self._cash_out(bot, _LEFT)
         elif surplus < 0:
             chance = self.step.chance
-            unused_names = sorted(set(bots.NAMES) - {sitter.name for sitter in self.table.sitters})
+            unused_names = sorted(
+                set(bots.NAMES) - {sitter.name for sitter in present + self.table.departed}
+            )
             names = chance.sample(unused_names, -surplus)
             self._buy_in([Sitter(new_id(chance), player_id="", name=name) for name in names])
 
@@ -244,6 +249,9 @@ class _CashTable:
     def _remove(self, sitter: Sitter, ending: Ending) -> None:
         self.table.sitters.remove(sitter)
         self.step.dismissed[sitter.sitting_id] = ending
+        if self.table.has_cards(sitter):
+            sitter.is_leaving = True
+            self.table.departed.append(sitter)
 
     def _close_if_deserted(self) -> None:
         table = self.table

@@ -12,7 +12,7 @@ from rakeless_table.holdem.betting import Action, Logged
 from rakeless_table.holdem.hand import Hand
 from rakeless_table.holdem.pots import finishing_stacks
 from rakeless_table.holdem.seating import move_big_blind
-from rakeless_table.holdem.table import TIMEOUTS_UNTIL_AWAY, HouseRules, Sitter, Table
+from rakeless_table.holdem.table import HouseRules, Sitter, Table
 
 BOT_THINKING_MS = (600, 1600)
 BOT_HASTE_WITHOUT_PEOPLE = 3
@@ -30,14 +30,21 @@ class Dealer:
     def deal(self, lineup: list[Sitter], blinds: Blinds) -> None:
         table = self.table
         move_big_blind(table, lineup)
-        for sitter in table.sitters:
-            sitter.position = lineup.index(sitter) if sitter in lineup else None
+        for position, sitter in enumerate(lineup):
+            sitter.position = position
         stacks = [sitter.stack for sitter in lineup]
         hand = table.hand = Hand.deal(stacks, blinds, new_seed(self.step.chance))
         table.hand_number += 1
         table.hand_seats = [sitter.seat for sitter in lineup if sitter.seat is not None]
         self.step.events.append(events.hand_started(table))
         self._carry_on(hand, announced=0)
+
+    def clear_if_due(self) -> None:
+        """Take a finished hand off the table, once people have had time to follow it."""
+        if self.step.now >= self.table.pause_until:
+            self.table.hand, self.table.departed = None, []
+            for sitter in self.table.sitters:
+                sitter.position = None
 
     def take_action(self, sitter: Sitter, turn: int, action: Action, raise_to: int) -> None:
         table, hand = self.table, self.table.live_hand
@@ -64,7 +71,7 @@ class Dealer:
         else:
             actor.time_bank_ms = 0
             actor.timeouts += 1
-            if actor.timeouts >= TIMEOUTS_UNTIL_AWAY and actor.away_since is None:
+            if actor.has_timed_out and actor.away_since is None:
                 actor.away_since = self.step.now
             self._act(hand, _check_or_fold(hand))
 
@@ -115,7 +122,7 @@ class Dealer:
 
 
 def _is_absent(sitter: Sitter) -> bool:
-    return sitter.is_leaving or sitter.timeouts >= TIMEOUTS_UNTIL_AWAY
+    return sitter.is_leaving or sitter.has_timed_out
 
 
 def _check_or_fold(hand: Hand) -> Action:

@@ -1,22 +1,17 @@
-"""How good a hand is, by rules of thumb that cost microseconds and no simulation.
+"""How good a hand is, cheaply enough to be worked out on the event loop.
 
-Each figure is roughly the chance of beating one unknown hand at showdown.
+Each figure is roughly the chance of beating one unknown hand.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
 
-from rakeless_table.holdem.cards import ACE, Card, rank_of, suit_of
-from rakeless_table.holdem.ranking import Category, category
+from rakeless_table.holdem.cards import DECK_SIZE, Card, rank_of, suit_of
+from rakeless_table.holdem.ranking import strength
 
 _CHANCE_PER_OUT = 0.02
-_MADE_HANDS = {
-    Category.TWO_PAIR: 0.88,
-    Category.THREE_OF_A_KIND: 0.92,
-    Category.STRAIGHT: 0.94,
-    Category.FLUSH: 0.95,
-}
-_MONSTER = 0.98
+_DEALS_SAMPLED = 2
 
 
 def before_the_flop(cards: Sequence[Card]) -> float:
@@ -27,19 +22,19 @@ def before_the_flop(cards: Sequence[Card]) -> float:
     return 0.29 + 0.02 * high + 0.01 * low + 0.03 * is_suited + 0.01 * (high - low == 1)
 
 
-def made_hand(cards: Sequence[Card], board: Sequence[Card]) -> float:
-    """Only what the hole cards add counts, since everyone shares the board."""
-    ours, shared = category([*cards, *board]), category(board)
-    if ours == shared:
-        return 0.5 if shared >= Category.STRAIGHT else 0.15 + 0.025 * max(map(rank_of, cards))
-    if ours is Category.ONE_PAIR or (ours, shared) == (Category.TWO_PAIR, Category.ONE_PAIR):
-        value = _pair(cards, board)
-    else:
-        value = _MADE_HANDS.get(ours, _MONSTER)
-    most_of_a_suit = max(Counter(map(suit_of, board)).values())
-    if ours < Category.FLUSH and most_of_a_suit >= 3:
-        value -= 0.05 if most_of_a_suit == 3 else 0.3
-    return value
+def made_hand(cards: Sequence[Card], board: Sequence[Card], chance: Random) -> float:
+    """As things stand, against the unseen cards dealt out in pairs a couple of times."""
+    ours = strength([*cards, *board])
+    unseen = sorted(set(range(DECK_SIZE)) - {*cards, *board})
+    theirs: list[int] = []
+    for _ in range(_DEALS_SAMPLED):
+        chance.shuffle(unseen)
+        pairs = zip(unseen[::2], unseen[1::2], strict=False)
+        theirs += (strength([*pair, *board]) for pair in pairs)
+    losses = sum(other > ours for other in theirs)
+    # A hand that can only tie, such as a royal flush on the board, must never be folded.
+    ties = theirs.count(ours) if losses else 0
+    return 1 - (losses + ties / 2) / len(theirs)
 
 
 def draw(cards: Sequence[Card], board: Sequence[Card]) -> float:
@@ -50,14 +45,6 @@ def draw(cards: Sequence[Card], board: Sequence[Card]) -> float:
     flush_outs = 9 if any(suits[suit_of(card)] == 4 for card in cards) else 0
     straight_ranks = _completing_ranks([*cards, *board]) - _completing_ranks(board)
     return _CHANCE_PER_OUT * min(15, flush_outs + 4 * len(straight_ranks))
-
-
-def _pair(cards: Sequence[Card], board: Sequence[Card]) -> float:
-    held, showing = [rank_of(card) for card in cards], {rank_of(card) for card in board}
-    paired = max(rank for rank in held if rank in showing or held[0] == held[1])
-    overcards = sum(rank > paired for rank in showing)
-    kicker = 0.04 * (sum(held) - paired) / ACE
-    return max(0.5, 0.79 - 0.09 * overcards) + kicker
 
 
 def _completing_ranks(cards: Sequence[Card]) -> set[int]:

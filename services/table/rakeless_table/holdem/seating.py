@@ -10,10 +10,10 @@ from rakeless_table.holdem.table import Sitter, Table
 
 
 def seat_arrivals(table: Table) -> None:
-    """People first. Someone who finds no seat free waits for a bot to finish its hand."""
+    """People first. Someone who finds no seat free waits for the hand to be over."""
     arrivals = [s for s in table.sitters if s.seat is None and s.has_bought_in]
     if arrivals:
-        free = sorted(set(range(TABLE_SEATS)) - {sitter.seat for sitter in table.sitters})
+        free = sorted(set(range(TABLE_SEATS)) - table.by_seat.keys())
         for sitter, seat in zip(sorted(arrivals, key=lambda s: s.is_bot), free, strict=False):
             sitter.seat = seat
 
@@ -24,6 +24,8 @@ def next_lineup(table: Table) -> list[Sitter]:
     if not _is_a_game(ready):
         return []
     ready.sort(key=lambda sitter: _steps_from_big_blind(table, sitter))
+    if not ready[0].is_bot and ready[0].player_id == table.big_blind_player_id:
+        ready.append(ready.pop(0))  # They have left and come back, to the very next seat.
     dealt = [ready[0], *(sitter for sitter in ready[1:] if not sitter.waits_for_big_blind)]
     if not _is_a_game(dealt):
         dealt = ready
@@ -39,6 +41,7 @@ def move_big_blind(table: Table, lineup: list[Sitter]) -> None:
     for sitter in lineup:
         sitter.waits_for_big_blind = False
     table.big_blind_seat = (table.big_blind_seat + steps) % TABLE_SEATS
+    table.big_blind_player_id = big_blind.player_id
 
 
 def _is_a_game(sitters: list[Sitter]) -> bool:

@@ -61,6 +61,10 @@ class Sitter(msgspec.Struct, array_like=True):
         return not self.player_id
 
     @property
+    def has_timed_out(self) -> bool:
+        return self.timeouts >= TIMEOUTS_UNTIL_AWAY
+
+    @property
     def is_active(self) -> bool:
         """Wants cards, and has chips or is about to."""
         return self.bust is None and self.away_since is None and not self.is_leaving
@@ -70,11 +74,14 @@ class Table(msgspec.Struct, array_like=True):
     buy_in: int
     sitters: list[Sitter] = []
     hand: Hand | None = None
-    """Kept after it ends, until the next is dealt, so that its result stays on show."""
+    """Kept through the pause after it ends, so that its result stays on show."""
+    departed: list[Sitter] = []
+    """Those who have cashed out but are part of that result. Their seats stay theirs till then."""
     hand_number: int = 0
     hand_seats: list[int] = []
     """By position."""
     big_blind_seat: int = -1
+    big_blind_player_id: str = ""
     turn: int = 0
     turn_began_at: Millis = 0
     turn_ends_at: Millis = 0
@@ -89,6 +96,10 @@ class Table(msgspec.Struct, array_like=True):
     @property
     def bots(self) -> list[Sitter]:
         return [sitter for sitter in self.sitters if sitter.is_bot]
+
+    @property
+    def by_seat(self) -> dict[int, Sitter]:
+        return {s.seat: s for s in (*self.sitters, *self.departed) if s.seat is not None}
 
     @property
     def live_hand(self) -> Hand | None:
@@ -106,3 +117,9 @@ class Table(msgspec.Struct, array_like=True):
     def is_in_live_hand(self, sitter: Sitter) -> bool:
         """True even after folding: their stack is not settled until the hand is."""
         return sitter.position is not None and self.live_hand is not None
+
+    def has_cards(self, sitter: Sitter) -> bool:
+        """In the hand in play, or in the result on show."""
+        if self.hand is None or sitter.position is None:
+            return False
+        return not self.hand.betting.players[sitter.position].has_folded

@@ -14,13 +14,12 @@ from rakeless_table.holdem.table import Bust, HouseRules, Sitter, Table
 
 
 def table_view(table: Table, blinds: Blinds, rules: HouseRules) -> holdem_pb2.TableView:
-    seated = {sitter.seat: sitter for sitter in table.sitters if sitter.seat is not None}
     return holdem_pb2.TableView(
         buy_in=table.buy_in,
         small_blind=blinds.small,
         big_blind=blinds.big,
         status=_table_status(table),
-        seats=[_seat(table, seated[seat]) for seat in sorted(seated)],
+        seats=[_seat(table, sitter) for _, sitter in sorted(table.by_seat.items())],
         hand=_hand(table, table.hand, rules) if table.hand else None,
     )
 
@@ -29,6 +28,7 @@ def player_view(table: Table, sitter: Sitter) -> holdem_pb2.PlayerView:
     view = holdem_pb2.PlayerView(
         seat=sitter.seat,
         hands_played=sitter.hands_played,
+        has_timed_out=sitter.has_timed_out and sitter.bust is None,
         busted=_busted(sitter.bust) if sitter.bust else None,
     )
     if (hand := table.hand) and sitter.position is not None:
@@ -58,10 +58,10 @@ def _seat(table: Table, sitter: Sitter) -> holdem_pb2.Seat:
         is_bot=sitter.is_bot,
         status=_seat_status(sitter),
         stack=sitter.stack,
+        has_cards=table.has_cards(sitter),
     )
     if (hand := table.hand) and sitter.position is not None:
         player = hand.betting.players[sitter.position]
-        seat.has_cards = not player.has_folded
         if not hand.is_over:
             seat.stack, seat.bet, seat.is_all_in = player.stack, player.bet, player.stack == 0
         elif sitter.position in hand.shown_positions():

@@ -27,9 +27,12 @@ class _Replay:
     def __init__(self, history: History) -> None:
         self._betting = Betting.begin(history.stacks, history.blinds)
         self._positions = {f"p{index + 1}": index for index in range(len(history.stacks))}
-        self._hole_cards: dict[int, set[Card]] = {}
+        self._cards_dealt = [0] * len(history.stacks)
+        self._hole_cards: list[set[Card]] = [set() for _ in history.stacks]
+        """The known ones."""
         self._board: list[Card] = []
         self._seen: set[Card] = set()
+        self._shown: set[int] = set()
         self._mucked: list[int] = []
 
     def play(self, words: list[str]) -> None:
@@ -71,16 +74,18 @@ class _Replay:
         return finishing_stacks(betting.players, awards)
 
     def _deal_hole_cards(self, position: int, text: str) -> None:
-        if position in self._hole_cards:
-            raise BadHistory(f"p{position + 1} already has cards")
-        self._hole_cards[position] = set(self._take(_read_hole_cards(text)))
+        cards = _read_cards(text)
+        self._cards_dealt[position] += len(text) // 2
+        if self._cards_dealt[position] > 2:
+            raise BadHistory(f"p{position + 1} would have more than two cards")
+        self._hole_cards[position].update(self._take(cards))
 
     def _deal_board(self, text: str) -> None:
         self._check_dealt_in()
         cards = _read_cards(text)
         if len(cards) * 2 != len(text):
             raise BadHistory("the board cannot have unknown cards")
-        due = self._board_due()
+        due = min(self._board_due(), max(3 - len(self._board), 1))
         if due == 0 and self._betting.actor is not None:
             raise BadHistory(f"p{self._betting.actor + 1} is still to act")
         if len(cards) > due:
@@ -103,11 +108,14 @@ class _Replay:
         if position in self._mucked or self._betting.players[position].has_folded:
             raise BadHistory(f"p{position + 1} has no cards left")
         if not text:
+            if position in self._shown:
+                raise BadHistory(f"p{position + 1} has shown their cards, and so cannot muck them")
             self._mucked.append(position)
-        elif text != "-":
-            held = self._hole_cards[position]
-            shown = _read_hole_cards(text)
-            if len(held | set(shown)) > 2 or len(set(shown)) < len(shown):
+            return
+        self._shown.add(position)
+        if text != "-":
+            held, shown = self._hole_cards[position], _read_cards(text)
+            if len(text) != 4 or len(held | set(shown)) > 2 or len(set(shown)) < len(shown):
                 raise BadHistory(f"these are not the cards that p{position + 1} was dealt")
             held.update(self._take([card for card in shown if card not in held]))
 
@@ -129,9 +137,8 @@ class _Replay:
             raise BadHistory(f"it is p{actor + 1}'s turn")
 
     def _check_dealt_in(self) -> None:
-        if len(self._hole_cards) < len(self._positions):
-            waiting = min(set(self._positions.values()) - self._hole_cards.keys())
-            raise BadHistory(f"p{waiting + 1} has not been dealt cards")
+        if (fewest := min(self._cards_dealt)) < 2:
+            raise BadHistory(f"p{self._cards_dealt.index(fewest) + 1} has not been dealt two cards")
 
     def _board_due(self) -> int:
         return self._betting.street.board_size - len(self._board)
@@ -147,13 +154,6 @@ class _Replay:
                 raise BadHistory(f"{NAMES[card]} is dealt twice")
             self._seen.add(card)
         return cards
-
-
-def _read_hole_cards(text: str) -> list[Card]:
-    cards = _read_cards(text)
-    if len(text) != 4:
-        raise BadHistory("a player has exactly two cards")
-    return cards
 
 
 def _read_cards(text: str) -> list[Card]:
