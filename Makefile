@@ -1,6 +1,6 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
-RUN := $(UV) run --locked
+RUN := $(UV) run --locked --compile-bytecode
 
 .PHONY: run test lint format wheel
 

@@ -49,4 +49,4 @@ def error_from_rpc(failure: grpc.aio.AioRpcError) -> RakelessError:
         case grpc.StatusCode.UNIMPLEMENTED:
             return ServerError("The server does not know this call. Is it an older release?")
         case _:
-            return Unavailable(f"The server did not answer: {failure.details()}")
+            return Unavailable("The server did not answer.", cause=failure.details())

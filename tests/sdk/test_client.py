@@ -61,10 +61,10 @@ class TestAccounts:
 
     async def test_a_token_renews_itself_when_the_server_says_it_is_time(self, server):
         client = await server.guest()
-        session = client._connection.session
+        session = client._connection.login.session
         session.renew_time.FromSeconds(0)
         await client.wallet.balance()
-        assert client._connection.session.renew_time.seconds > 0
+        assert client._connection.login.session.renew_time.seconds > 0
 
     @pytest.mark.parametrize("token", [None, "", "not a token\0", "a.b.c"])
     async def test_without_a_good_token_a_call_is_refused(self, server, token):
@@ -124,6 +124,48 @@ class TestTables:
         assert bobs.me.bet == 30
         with pytest.raises(rakeless.NotYourTurn):
             await turn.fold()
+
+    async def test_a_turn_whose_answer_was_illegal_comes_again(self, server):
+        _, (_, bobs) = await heads_up(server)
+        turns = bobs.turns()
+        with pytest.raises(rakeless.IllegalMove):
+            await (await anext(turns)).check()
+        await (await anext(turns)).call()
+        assert bobs.me.bet == 10
+
+    async def test_turns_end_after_two_timeouts_and_go_on_after_sitting_in(self, start_server):
+        server = await start_server(turn_seconds=1, time_bank_seconds=0)
+        table = await (await server.guest()).holdem.join(1_000)
+        assert len([turn async for turn in table.turns()]) == 2
+        assert table.end_reason == "TIMED_OUT"
+        await table.sit_in()
+        assert (await anext(table.turns())).cards
+
+    async def test_a_leave_from_another_task_ends_the_turns_without_an_error(self, server):
+        _, (_, bobs) = await heads_up(server)
+        turns = bobs.turns()
+        turn = await anext(turns)
+        await bobs.leave()
+        await turn.call()
+        assert ([turn async for turn in turns], bobs.end_reason) == ([], "LEFT")
+
+    async def test_a_finished_sitting_has_no_say_in_the_next_one(self, server):
+        ada = await server.guest()
+        old = await ada.holdem.join(1_000)
+        await old.leave()
+        new = await ada.holdem.join(1_000, room_id=old.id)
+        with pytest.raises(rakeless.NotSeated):
+            await old.sit_out()
+        await old.leave()
+        assert [room.room_id for room in await ada.rooms()] == [new.id]
+
+    async def test_a_table_stays_with_its_player_when_the_client_signs_in_as_another(self, server):
+        client = await server.guest("ada")
+        token, table = client.token, await client.holdem.join(1_000)
+        await client.sign_in_as_guest("ada")
+        await table.leave()
+        await client.sign_in_with_token(token)
+        assert await client.wallet.balance() == 10_000
 
     async def test_a_seat_belongs_to_the_account_so_two_tabs_both_work(self, server):
         (_, bob), (adas, first_tab) = await heads_up(server)
@@ -198,13 +240,28 @@ class TestConnections:
         with pytest.raises(rakeless.Unavailable, match=target):
             await rakeless.connect(target, retry_seconds=0)
 
-    async def test_a_server_that_stays_away_ends_turns_with_an_error(self, server):
+    async def test_closing_fails_a_call_in_flight_with_our_own_error(self, server):
+        client = await server.guest()
+        call = asyncio.create_task(client.wallet.balance())
+        await asyncio.sleep(0)
+        await client.close()
+        for attempt in (call, client):
+            with pytest.raises(rakeless.Unavailable, match="closed"):
+                await attempt
+
+    async def test_a_server_that_stays_away_is_an_error_until_it_is_back(
+        self, server, start_server
+    ):
         async with rakeless.connect(server.target, retry_seconds=0.2) as client:
             await client.sign_in_as_guest("ada")
             table = await client.holdem.join(1_000)
             await server.stop()
             with pytest.raises(rakeless.Unavailable):
                 await anext(table.turns())
+            await start_server(grpc_port=server.running.grpc_ports["gateway"], bots_fill_to=0)
+            await client._connection.channel.channel_ready()
+            await table.leave()
+            assert table.end_reason == "LEFT"
 
     async def test_a_silent_stream_is_noticed_and_replaced(self, server, monkeypatch):
         monkeypatch.setattr(room, "SILENCE_SECONDS", 0.3)

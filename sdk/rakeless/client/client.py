@@ -34,12 +34,12 @@ class Client:
 
     @property
     def player(self) -> Player:
-        return self._session.player
+        return self._connection.login.session.player
 
     @property
     def token(self) -> str:
         """Store it to come back with `sign_in_with_token`. It is a guest's only key."""
-        return self._session.token
+        return self._connection.login.session.token
 
     async def sign_in_as_guest(self, name: str) -> Player:
         """Make a new account. A name that is in use gets a suffix."""
@@ -54,7 +54,10 @@ class Client:
         request = account_pb2.RegisterRequest(
             request_id=new_request_id(), name=name, password=password
         )
-        return self._adopt((await self._connection.call(accounts.Register, request)).session)
+        login = self._connection.current_login
+        headers = login.headers if login else ()
+        response = await self._connection.call_with(headers, accounts.Register, request)
+        return self._adopt(response.session)
 
     async def sign_in(self, name: str, password: str) -> Player:
         accounts = AccountServiceStub(self._connection.channel)
@@ -65,8 +68,7 @@ class Client:
         """Come back with a stored token. `token` is a fresh one afterwards: store that."""
         if not re.fullmatch(r"[\w.-]{1,4096}", token.strip(), re.ASCII):
             raise NotSignedIn("That is not a Rakeless token.")
-        await self._connection.renew(token.strip())
-        return self.player
+        return self._adopt(await self._connection.renewed(token.strip()))
 
     async def rooms(self) -> list[RoomSummary]:
         """The rooms where this player has a seat, taken with this client or any other."""
@@ -87,12 +89,10 @@ class Client:
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    @property
-    def _session(self) -> Session:
-        if self._connection.session is None:
-            raise NotSignedIn("Sign in first.")
-        return self._connection.session
+    def __repr__(self) -> str:
+        who = repr(self.player.name) if self._connection.current_login else "nobody"
+        return f"<Client of {self._connection.target}, signed in as {who}>"
 
     def _adopt(self, session: Session) -> Player:
-        self._connection.session = session
+        self._connection.adopt(session)
         return session.player

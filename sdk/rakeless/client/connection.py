@@ -3,7 +3,7 @@
 import asyncio
 import random
 import uuid
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TypeVar
@@ -12,11 +12,12 @@ import grpc
 
 from rakeless.account.v1.account_pb2 import RenewSessionRequest, Session
 from rakeless.account.v1.account_pb2_grpc import AccountServiceStub
-from rakeless.errors import Unavailable
+from rakeless.errors import NotSignedIn, Unavailable
 from rakeless.wire import CHANNEL_OPTIONS, error_from_rpc
 
 RequestT = TypeVar("RequestT")
 ResponseT = TypeVar("ResponseT")
+Headers = tuple[tuple[str, str], ...]
 
 CONNECT_SECONDS = 10
 ATTEMPT_SECONDS = 15
@@ -50,11 +51,22 @@ class Backoff:
         self._wait_seconds = min(2 * self._wait_seconds, LONGEST_RETRY_SECONDS)
 
 
+class Login:
+    """One account's session, which is replaced as its token is renewed."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @property
+    def headers(self) -> Headers:
+        return _bearer(self.session.token)
+
+
 class Connection:
     def __init__(self, target: str, retry_seconds: float) -> None:
         self.target = target
         self.retry_seconds = retry_seconds
-        self.session: Session | None = None
+        self.current_login: Login | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_closed = False
 
@@ -64,10 +76,20 @@ class Connection:
         return grpc.aio.insecure_channel(self.target, CHANNEL_OPTIONS)
 
     @property
-    def headers(self) -> tuple[tuple[str, str], ...]:
-        return _bearer(self.session.token) if self.session else ()
+    def login(self) -> Login:
+        if self.current_login is None:
+            raise NotSignedIn("Sign in first, with sign_in_as_guest() or sign_in().")
+        return self.current_login
+
+    def adopt(self, session: Session) -> None:
+        """Another account gets a login of its own, so that open rooms stay with their player."""
+        if self.current_login and self.current_login.session.player.id == session.player.id:
+            self.current_login.session = session
+        else:
+            self.current_login = Login(session)
 
     async def open(self) -> None:
+        self._check_open()
         try:
             async with asyncio.timeout(min(CONNECT_SECONDS, max(self.retry_seconds, 1))):
                 await self.channel.channel_ready()
@@ -76,36 +98,47 @@ class Connection:
             raise Unavailable(f"No Rakeless server answers at {self.target}.") from None
 
     async def call(
-        self, method: "grpc.aio.UnaryUnaryMultiCallable[RequestT, ResponseT]", request: RequestT
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[RequestT, ResponseT]",
+        request: RequestT,
+        login: Login | None = None,
     ) -> ResponseT:
-        """Call as the signed-in player. Each retry sends the same request, and so the same id."""
-        if self.session and datetime.now(UTC) >= self.session.renew_time.ToDatetime(UTC):
-            await self.renew(self.session.token)
-        return await self.call_with(self.headers, method, request)
+        """Call as a player: by default, the one who is signed in now."""
+        login = login or self.login
+        if datetime.now(UTC) >= login.session.renew_time.ToDatetime(UTC):
+            login.session = await self.renewed(login.session.token)
+        return await self.call_with(login.headers, method, request)
 
     async def call_with(
         self,
-        headers: tuple[tuple[str, str], ...],
+        headers: Headers,
         method: "grpc.aio.UnaryUnaryMultiCallable[RequestT, ResponseT]",
         request: RequestT,
     ) -> ResponseT:
+        """Each retry sends the same request, and so the same request id."""
         backoff = Backoff(self.retry_seconds)
-        while not self._is_closed:
+        while True:
+            self._check_open()
             try:
                 return await method(request, metadata=headers, timeout=ATTEMPT_SECONDS)
             except grpc.aio.AioRpcError as failure:
                 error = error_from_rpc(failure)
+            except asyncio.CancelledError:
+                # Closing a channel cancels its calls, which is not the caller being cancelled.
+                if self._is_closed and not _is_being_cancelled():
+                    raise closed_error() from None
+                raise
             if not isinstance(error, Unavailable):
                 raise error
             await backoff.wait_or_raise(error)
-        raise closed_error()
 
-    async def renew(self, token: str) -> None:
+    async def renewed(self, token: str) -> Session:
         renew = AccountServiceStub(self.channel).RenewSession
-        self.session = (await self.call_with(_bearer(token), renew, RenewSessionRequest())).session
+        return (await self.call_with(_bearer(token), renew, RenewSessionRequest())).session
 
-    def run_until_closed(self, work: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(work)
+    def run_until_closed(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._check_open()
+        task = asyncio.create_task(work())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -116,10 +149,19 @@ class Connection:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self.channel.close()
 
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise closed_error()
+
 
 def closed_error() -> Unavailable:
     return Unavailable("This client has been closed.")
 
 
-def _bearer(token: str) -> tuple[tuple[str, str], ...]:
+def _bearer(token: str) -> Headers:
     return (("authorization", f"Bearer {token}"),)
+
+
+def _is_being_cancelled() -> bool:
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0

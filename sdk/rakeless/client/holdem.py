@@ -6,7 +6,7 @@ from google.protobuf.message import Message
 
 from rakeless.client.connection import Connection, new_request_id
 from rakeless.client.room import Room
-from rakeless.errors import IllegalMove, error_from_proto
+from rakeless.errors import IllegalMove, Refusal, error_from_proto
 from rakeless.holdem.v1 import holdem_pb2
 from rakeless.holdem.v1.holdem_pb2 import Event, PlayerView, TableView
 from rakeless.lobby.v1 import lobby_pb2
@@ -73,20 +73,37 @@ class Table(Room[TableView, PlayerView, Event]):
 
     @property
     def end_reason(self) -> str | None:
-        """Why `turns` has ended: "BUSTED", "LEFT", "AWAY_TOO_LONG" or "DISSOLVED"."""
-        return self.ending.reason if self.ending else "BUSTED" if self.is_busted else None
+        """Why `turns` has ended: the reason of `ending`, or one of two that keep the seat.
+
+        After "BUSTED" the player may `rebuy`, and after "TIMED_OUT" they may `sit_in`.
+        """
+        if self.ending:
+            return self.ending.reason
+        if self.is_busted:
+            return "BUSTED"
+        return "TIMED_OUT" if self.private_view.has_timed_out else None
 
     async def turns(self) -> AsyncIterator["Turn"]:
-        """Each of this player's turns, until they bust or their sitting ends."""
-        offered = 0
+        """Each of this player's turns, until there is an `end_reason`.
 
-        def has_news() -> bool:
-            is_my_turn = self.private_view.HasField("options")
-            return bool(self.end_reason) or (is_my_turn and self.view.hand.turn.number != offered)
+        A turn whose answer was illegal comes again.
+        """
+        last: Turn | None = None
 
-        while await self.wait_until(has_news) and not self.end_reason:
-            offered = self.view.hand.turn.number
-            yield Turn(self)
+        def has_a_new_turn() -> bool:
+            if self._is_leaving or not self.private_view.HasField("options"):
+                return False
+            return not last or last._was_illegal or last.number != self.view.hand.turn.number
+
+        while True:
+            await self.wait_until(lambda: bool(self.end_reason) or has_a_new_turn())
+            if self.end_reason:
+                return
+            yield (last := Turn(self))
+
+    def __repr__(self) -> str:
+        stack = self.me.stack if self.me else None
+        return f"<Table {self.id} buy_in={self.view.buy_in} {stack=} end_reason={self.end_reason}>"
 
     async def sit_out(self) -> None:
         """Miss hands from the next one on. After ten minutes of that, the player is cashed out."""
@@ -129,13 +146,14 @@ class Turn:
 
     def __init__(self, table: Table) -> None:
         self._table = table
+        self._was_illegal = False
         self.view = table.view
         """The table as it was when the turn began."""
         hand, options = table.view.hand, table.private_view.options
-        self.number = hand.turn.number
-        self.cards = list(table.private_view.cards)
-        self.board = list(hand.board)
-        self.pot = sum(hand.pots) + sum(seat.bet for seat in table.view.seats)
+        self.number: int = hand.turn.number
+        self.cards: list[str] = list(table.private_view.cards)
+        self.board: list[str] = list(hand.board)
+        self.pot: int = sum(hand.pots) + sum(seat.bet for seat in table.view.seats)
         """Every chip in the middle, this street's bets included."""
         self.to_call = options.call
         self.min_raise_to = options.min_raise_to
@@ -165,4 +183,10 @@ class Turn:
         await self._act(holdem_pb2.ACTION_ALL_IN)
 
     async def _act(self, action: holdem_pb2.Action.ValueType, raise_to: int = 0) -> None:
-        await self._table._send(holdem_pb2.Act(action=action, raise_to=raise_to), self.number)
+        try:
+            await self._table._send(holdem_pb2.Act(action=action, raise_to=raise_to), self.number)
+        except Refusal as refusal:
+            self._was_illegal = isinstance(refusal, IllegalMove)
+            # A leave from another task overtook this answer, and that is no fault of the caller.
+            if not self._table._is_leaving:
+                raise

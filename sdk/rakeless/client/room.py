@@ -57,12 +57,15 @@ class Room(Generic[ViewT, PrivateViewT, EventT]):
         self.is_connected = False
         """While False, the views may be stale."""
         self._connection = connection
+        self._login = connection.login
         self._rooms = RoomServiceStub(connection.channel)
         self._latest = Update[ViewT, PrivateViewT, EventT](
             0, True, [], self._view_type(), self._private_view_type(), 0
         )
         self._readers: dict[object, deque[Update[ViewT, PrivateViewT, EventT]]] = {}
         self._changed = asyncio.Event()
+        self._is_following = False
+        self._is_leaving = False
         self._failure: RakelessError | None = None
 
     @property
@@ -87,6 +90,7 @@ class Room(Generic[ViewT, PrivateViewT, EventT]):
 
     async def wait_until(self, condition: Callable[[], bool]) -> bool:
         """Test the condition whenever the room changes. False if the sitting ends first."""
+        self._keep_following()
         while not condition():
             if self.ending:
                 return False
@@ -97,22 +101,30 @@ class Room(Generic[ViewT, PrivateViewT, EventT]):
 
     async def leave(self) -> None:
         """Give up the seat. Returns once the Gold is back in the balance."""
-        if self.ending is None:
-            with suppress(NotSeated, RoomClosed):
-                await self._send(Leave())
-            await self.wait_until(lambda: self.ending is not None)
+        self._is_leaving = True
+        with suppress(NotSeated, RoomClosed):
+            await self._send(Leave())
+        await self.wait_until(lambda: self.ending is not None)
 
     async def _entered(self) -> Self:
-        self._connection.run_until_closed(self._follow())
         await self.wait_until(lambda: self.is_connected)
         return self
 
+    def _keep_following(self) -> None:
+        """Also after an outage that outlasted our patience: the next use starts afresh."""
+        if self.ending is None and not self._is_following:
+            self._connection.run_until_closed(self._follow)
+            self._is_following, self._failure = True, None
+
     async def _send(self, command: Message, turn: int = 0) -> None:
         """Returns once the command is on the server's disk, and the views show its effect."""
+        if self.ending:
+            # The player may have sat down here again, and this is not that sitting.
+            raise NotSeated(f"This sitting is over. {self.ending.message}")
         request = SendCommandRequest(
             room_id=self.id, request_id=new_request_id(), turn=turn, command=pack(command)
         )
-        response = await self._connection.call(self._rooms.SendCommand, request)
+        response = await self._connection.call(self._rooms.SendCommand, request, self._login)
         await self.wait_until(lambda: self._latest.sequence >= response.sequence)
 
     async def _follow(self) -> None:
@@ -129,12 +141,12 @@ class Room(Generic[ViewT, PrivateViewT, EventT]):
             self._failure = error
         finally:
             self._failure = self._failure or closed_error()
-            self.is_connected = False
+            self.is_connected = self._is_following = False
             self._notify()
 
     async def _read_stream(self, backoff: Backoff) -> None:
         request = WatchRoomRequest(room_id=self.id)
-        stream = self._rooms.WatchRoom(request, metadata=self._connection.headers)
+        stream = self._rooms.WatchRoom(request, metadata=self._login.headers)
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(SILENCE_SECONDS) as silence:
