@@ -16,6 +16,10 @@ SECRETS_FILE = "secrets.json"
 _SECRET_NAMES = ("cluster_secret", "token_secret")
 
 
+def has_secrets(folder: Path) -> bool:
+    return os.access(folder / SECRETS_FILE, os.F_OK)
+
+
 @contextmanager
 def own_data_folder(folder: Path) -> Iterator[dict[str, SecretStr]]:
     """Yields the folder's secrets, which are made the first time."""

@@ -10,8 +10,10 @@ from rakeless_runtime.storage.location import database_for
 
 
 @asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
-    database = database_for(settings)
+async def open_database(
+    settings: Settings, *, is_read_only: bool = False
+) -> AsyncIterator[Database]:
+    database = database_for(settings, is_read_only=is_read_only)
     try:
         yield database
     except DatabaseUnavailable as error:

@@ -80,10 +80,13 @@ def serve(
 @app.command()
 def audit(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Check the books, and exit with 0 only if they balance. Safe beside a live server."""
-    from rakeless_cli.audit import audit_and_report
+    from rakeless_cli.audit.report import audit_and_report
 
     with _one_line_errors():
         settings = _settings(data_dir=data_dir, database_url=database_url)
+        if data_dir and not database_url:
+            # Whoever names a folder, such as a backup, does not mean the environment's database.
+            settings = settings.model_copy(update={"database_url": None})
         raise typer.Exit(0 if _run(audit_and_report(settings)) else 1)
 
 
@@ -119,8 +122,6 @@ def _settings(**options: Any) -> "Settings":
     from rakeless_runtime.settings import Settings
 
     given = {name: value for name, value in options.items() if value is not None}
-    if "data_dir" in given:
-        given["data_dir"] = Path(given["data_dir"]).expanduser()
     try:
         return Settings(**given)
     except ValidationError as invalid:

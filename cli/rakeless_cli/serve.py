@@ -8,9 +8,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from random import SystemRandom
 
-from rakeless_cli.data_folder import own_data_folder, sole_use_of
+import structlog
+from sqlmodel import select
+
+from rakeless_cli.data_folder import has_secrets, own_data_folder, sole_use_of
 from rakeless_cli.databases import open_database
 from rakeless_gateway import service as gateway
+from rakeless_gateway.accounts.tables import PlayerRow
 from rakeless_matchmaker import service as matchmaker
 from rakeless_runtime.clock import SystemClock
 from rakeless_runtime.logs import configure_logs
@@ -27,6 +31,8 @@ from rakeless_runtime.storage.sqlite import SqliteDatabase
 from rakeless_runtime.web import serve_http
 from rakeless_table import service as table
 from rakeless_wallet import service as wallet
+
+log = structlog.get_logger()
 
 LOOPBACK = "127.0.0.1"
 GATEWAY = "gateway"
@@ -58,6 +64,7 @@ async def serve_until_stopped(settings: Settings, name: str | None) -> None:
 async def run_services(settings: Settings, name: str | None = None) -> AsyncIterator[Running]:
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(open_database(settings))
+        makes_token_secret = not (settings.token_secret or has_secrets(settings.data_dir))
         if name is None:
             settings = await _be_the_only_server(stack, settings, database)
         else:
@@ -74,6 +81,8 @@ async def run_services(settings: Settings, name: str | None = None) -> AsyncIter
             settings = _with_private_addresses(settings, servers)
 
         await migrate(database)
+        if name is None and makes_token_secret:
+            await _warn_if_guests_are_locked_out(database)
         cluster = Cluster(secret.get_secret_value())
         stack.push_async_callback(cluster.close)
         process = Process(settings, database, cluster, SystemClock(), SystemRandom())
@@ -105,6 +114,14 @@ async def _be_the_only_server(
             )
     missing = {name: secret for name, secret in secrets.items() if getattr(settings, name) is None}
     return settings.model_copy(update=missing)
+
+
+async def _warn_if_guests_are_locked_out(database: Database) -> None:
+    if await database.read(lambda session: session.exec(select(PlayerRow.id).limit(1)).all()):
+        log.warning(
+            "The database has players, but the data folder had no secrets.json, so no earlier "
+            "token works. To let guests back in, restore that file and restart."
+        )
 
 
 def _be_one_of_many(settings: Settings, database: Database) -> Settings:

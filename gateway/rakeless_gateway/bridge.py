@@ -77,7 +77,8 @@ async def _read_json(method: Method, request: web.Request) -> Message:
     except web.HTTPRequestEntityTooLarge:
         raise InvalidRequest(f"A request can have {PUBLIC_MESSAGE_BYTES} bytes at most.") from None
     except (json_format.ParseError, UnicodeError, web.RequestPayloadError) as error:
-        raise InvalidRequest(f"The request is not valid: {str(error)[:300]!a}") from None
+        cause = str(error)[:300].encode(errors="replace").decode()
+        raise InvalidRequest(f"The request is not valid: {cause}") from None
 
 
 def _write_json(method: Method, response: Message | bytes) -> str:

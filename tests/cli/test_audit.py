@@ -5,7 +5,7 @@ from sqlalchemy import text
 
 from rakeless.holdem.v1.holdem_pb2 import ACTION_FOLD, Act
 from rakeless.room.v1.room_pb2 import Leave
-from rakeless_cli.audit import audit
+from rakeless_cli.audit.report import audit
 from tests.support.servers import check_or_call
 from tests.support.simulation import Simulation
 from tests.support.virtual_time import in_virtual_time
@@ -38,7 +38,17 @@ TAMPERING = {
     ],
     "holds 1000, but it or its room is not open": ["UPDATE room SET closed_at = '2030-01-01'"],
     "but the wallet has taken 9": ["UPDATE ledger_room SET last_number = 9"],
-    "missing its state": ["DELETE FROM room_state"],
+    "is missing, damaged": ["DELETE FROM room_state"],
+    "damaged or from": ["UPDATE room_state SET state = record"],
+    "from a newer release": ["UPDATE room_state SET state_format = 99"],
+    "would be paid to bankroll": [
+        "UPDATE ledger_account SET owner_id = 'bankroll' WHERE kind = 'escrow'"
+    ],
+    "shows a balance that its entries do not give": [
+        FORGED_TRANSFER,
+        "INSERT INTO ledger_entry VALUES ('bankroll', 1, 'forged', 0, 7)",
+        "UPDATE ledger_account SET entries = 1 WHERE id = 'bankroll'",
+    ],
 }
 
 
@@ -56,18 +66,24 @@ async def test_tampering_is_found(start_server, database_url, database, finding)
 async def test_the_command_exits_with_zero_only_while_the_books_balance(server, processes):
     await (await server.guest()).wallet.balance()
     balanced = await asyncio.to_thread(processes.run, "audit", "--data-dir", "data")
-    assert (balanced.returncode, balanced.stdout.splitlines()[0]) == (0, "The books balance.")
+    assert (balanced.returncode, balanced.stdout.splitlines()[0]) == (
+        0,
+        "The books in data/rakeless.db balance.",
+    )
 
     theft = text("UPDATE ledger_account SET balance = 0 WHERE kind = 'player'")
     await server.database.write(lambda session: session.exec(theft))
     robbed = await asyncio.to_thread(processes.run, "audit", "--data-dir", "data")
     assert robbed.returncode == 1
-    assert "The books do not balance" in robbed.stdout
+    assert "do not balance" in robbed.stdout
 
 
-def test_a_folder_with_no_database_does_not_pass_and_is_left_alone(processes, tmp_path):
-    done = processes.run("audit", "--data-dir", "typo")
-    assert (done.returncode, "There is no database" in done.stderr) == (1, True)
+@pytest.mark.usefixtures("database")
+def test_a_folder_with_no_database_does_not_pass_whatever_the_environment_names(
+    processes, tmp_path, database_url
+):
+    done = processes.run("audit", "--data-dir", "typo", RAKELESS_DATABASE_URL=database_url)
+    assert (done.returncode, "no readable database" in done.stderr) == (1, True)
     assert not (tmp_path / "typo").exists()
 
 

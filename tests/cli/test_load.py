@@ -1,7 +1,7 @@
 import pytest
 
 from rakeless_cli import load
-from rakeless_cli.audit import audit
+from rakeless_cli.audit.report import audit
 from rakeless_cli.load import run_load
 
 

@@ -8,6 +8,9 @@ import stat
 import pytest
 from sqlalchemy import text
 
+from rakeless_runtime.settings import Settings
+from rakeless_runtime.storage.location import database_for
+from rakeless_runtime.storage.schema import migrate
 from tests.support.servers import ANY_PORTS, free_port
 
 
@@ -56,6 +59,19 @@ def test_a_file_that_is_not_a_database(processes, tmp_path):
     assert "file is not a database" in refusal_to_serve(processes, "--data-dir", tmp_path)
 
 
+async def test_a_database_that_can_be_read_but_not_written(processes, postgres_url):
+    database = database_for(Settings(database_url=postgres_url))
+    await migrate(database)
+    await database.close()
+    url = f"{postgres_url}?default_transaction_read_only=on"
+    assert "read-only" in refusal_to_serve(processes, "--database-url", url)
+
+
+def test_a_password_with_a_slash_in_it_is_not_shown_either(processes):
+    url = f"postgresql://ada:hunter/2@127.0.0.1:{free_port()}/cards?sslmode"
+    assert "hunter" not in refusal_to_serve(processes, "--database-url", url)
+
+
 async def test_a_database_from_a_newer_release(processes, database, database_url):
     future = text("UPDATE alembic_version SET version_num = '9999'")
     await database.write(lambda session: session.exec(future))
@@ -77,7 +93,7 @@ def test_a_bad_setting(processes, arguments, environment, complaint):
     assert complaint in refusal_to_serve(processes, *arguments, **environment)
 
 
-def test_secrets_are_made_once_kept_private_and_never_silently_replaced(processes, tmp_path):
+def test_secrets_are_made_once_and_kept_private(processes, tmp_path):
     server, secrets = processes.serve(), tmp_path / "rakeless-data" / "secrets.json"
     first = json.loads(secrets.read_text())
     assert stat.S_IMODE(secrets.stat().st_mode) == 0o600
@@ -88,3 +104,12 @@ def test_secrets_are_made_once_kept_private_and_never_silently_replaced(processe
     assert json.loads(secrets.read_text()) == first
     secrets.write_text("{")
     assert "secrets.json is damaged" in refusal_to_serve(processes)
+
+
+async def test_losing_the_secrets_of_a_database_with_players_does_not_pass_in_silence(
+    server, processes, tmp_path
+):
+    await server.guest()
+    await server.stop()
+    (tmp_path / "data" / "secrets.json").unlink()
+    assert "no earlier token works" in processes.serve("--data-dir", "data").log.read_text()

@@ -48,7 +48,7 @@ def assert_the_example_plays(bin_folder, server, folder):
     assert first == "10000"
     assert turns
     books = run(bin_folder / "rakeless", "audit", cwd=folder).splitlines()
-    assert books[0] == "The books balance."
+    assert books[0] == "The books in rakeless-data/rakeless.db balance."
     assert ["player", f"{int(last):,}"] in [line.split() for line in books]
 
 

@@ -43,19 +43,13 @@ async def eavesdrop(server, client, room_id, received):
 
 
 async def play(table, chance):
-    while table.hands_played < HANDS:
+    while True:
         async for turn in table.turns():
             if turn.can_check:
                 await turn.check()
             else:
                 await (turn.fold() if chance.random() < 0.4 else turn.call())
-            if table.hands_played >= HANDS:
-                break
-        if table.is_busted:
-            await table.rebuy()
-    await table.sit_out()
-    async for turn in table.turns():
-        await turn.fold()
+        await table.rebuy()
 
 
 async def test_a_player_receives_no_card_but_their_own_the_board_and_those_shown_down(
@@ -82,10 +76,12 @@ async def test_a_player_receives_no_card_but_their_own_the_board_and_those_shown
     await tables[0].wait_until(lambda: tables[0].view.hand.number > HANDS)
     for task in tasks:
         task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+    outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    assert not any(isinstance(outcome, Exception) for outcome in outcomes)
 
-    seen_own = seen_shown = 0
+    assert len(received) == 2
     for player_id, messages in received.items():
+        seen_own = seen_shown = 0
         seats_by_hand = {}
         for message in messages:
             update = WatchRoomResponse.FromString(message).update
@@ -108,8 +104,8 @@ async def test_a_player_receives_no_card_but_their_own_the_board_and_those_shown
             assert hand.cards not in message
             seen_own += bool(own) and {NAMES[card] for card in own} <= cards_in(message)
             seen_shown += bool(shown) and {NAMES[card] for card in shown} <= cards_in(message)
-    assert seen_own > 100, "the search must be able to find cards"
-    assert seen_shown > 0
+        assert seen_own > HANDS, "the search must be able to find cards"
+        assert seen_shown > 0
 
 
 def first_event(update):

@@ -72,7 +72,7 @@ def test_names_in_any_script_are_kept_as_they_are(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "  ", "x" * 25, "a\0b", "a\N{RIGHT-TO-LEFT OVERRIDE}b", "\N{ZERO WIDTH JOINER}"],
+    ["", "  ", "x" * 25, "a\0b", "a\N{RIGHT-TO-LEFT OVERRIDE}b", "\N{ZERO WIDTH JOINER}", "\u3164"],
 )
 def test_empty_long_and_invisible_names_are_refused(name):
     with pytest.raises(InvalidRequest, match="A name"):

@@ -1,5 +1,7 @@
 """RoomService, with the generated stub and no SDK to smooth things over."""
 
+import asyncio
+
 import grpc
 import pytest
 
@@ -11,6 +13,7 @@ from rakeless.wire import error_from_rpc
 from rakeless_gateway.rooms import servicer
 from rakeless_gateway.rooms.link import MAX_UNREAD_UPDATES
 from rakeless_gateway.rooms.router import Router
+from rakeless_runtime.rooms.store import RoomStore
 from rakeless_runtime.rpc.method import Caller
 from rakeless_table.holdem import cash
 from tests.support.cash_table import command
@@ -20,7 +23,7 @@ from tests.support.servers import eventually
 class RawRooms:
     def __init__(self, client, room_id):
         self._stub = RoomServiceStub(client._connection.channel)
-        self._headers = client._connection.headers
+        self._headers = client._connection.login.headers
         self._room_id = room_id
 
     async def send(self, action, request_id):
@@ -77,6 +80,21 @@ async def test_a_quiet_stream_gets_heartbeats(server, monkeypatch):
     ada = await server.guest()
     stream = RawRooms(ada, (await ada.holdem.join(1_000)).id).watch()
     assert [(await stream.read()).HasField("update") for _ in range(3)] == [True, False, False]
+
+
+async def test_a_host_that_cannot_commit_does_not_look_live(server, monkeypatch):
+    table = await (await server.guest()).holdem.join(1_000)
+    monkeypatch.setattr(servicer, "PATIENCE_SECONDS", 0)
+    disk_is_back, commit = asyncio.Event(), RoomStore.commit
+
+    async def stalled(*arguments):
+        await disk_is_back.wait()
+        await commit(*arguments)
+
+    monkeypatch.setattr(RoomStore, "commit", stalled)
+    await table.wait_until(lambda: not table.is_connected)
+    disk_is_back.set()
+    assert await table.wait_until(lambda: table.is_connected)
 
 
 async def test_a_slow_reader_holds_nobody_up_and_skips_to_the_newest_view(server):

@@ -2,11 +2,13 @@ import asyncio
 from collections import Counter
 
 import pytest
+from sqlalchemy import text
 
 import rakeless
 from rakeless.holdem.v1.holdem_pb2 import SitOut
 from rakeless.host.v1.host_pb2 import SeatRequest
 from rakeless.room.v1.room_pb2 import Leave
+from rakeless_matchmaker.seating import MAX_JOINS_AT_ONCE
 from tests.support.simulation import Simulation
 from tests.support.virtual_time import in_virtual_time
 
@@ -54,6 +56,29 @@ async def test_a_named_table_that_is_full_missing_or_dearer_is_refused():
         with pytest.raises(rakeless.InvalidRequest, match="buy-in is 1,000"):
             await world.join("gus", buy_in=5_000, room_id=room_id)
         assert await world.balance("gus") == 10_000
+
+
+@in_virtual_time
+async def test_a_table_that_no_host_can_read_does_not_block_its_stakes():
+    async with Simulation() as world:
+        stuck = await world.join("ada")
+        await world.stop_host("first")
+        await world.database.write(lambda s: s.exec(text("UPDATE room_state SET state_format = 2")))
+        await world.start_host("second")
+        assert await world.join("bob") != stuck
+        await world.database.write(lambda s: s.exec(text("UPDATE room_state SET state_format = 1")))
+
+
+@in_virtual_time
+async def test_in_a_rush_the_joins_that_cannot_start_are_put_off_and_cost_nothing():
+    async with Simulation() as world:
+        world.wallet_is_up = False
+        joins = [asyncio.create_task(world.join(f"p{n}")) for n in range(MAX_JOINS_AT_ONCE + 1)]
+        with pytest.raises(rakeless.Unavailable, match="Many players"):
+            await joins.pop()
+        world.wallet_is_up = True
+        assert len(set(await asyncio.gather(*joins))) == MAX_JOINS_AT_ONCE // 6
+        assert await world.balance(f"p{MAX_JOINS_AT_ONCE}") == 10_000
 
 
 class TestRetries:

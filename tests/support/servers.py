@@ -9,7 +9,7 @@ import sys
 from contextlib import AsyncExitStack
 
 import rakeless
-from rakeless_cli.audit import audit
+from rakeless_cli.audit.report import audit
 from rakeless_cli.serve import run_services
 from rakeless_runtime.settings import Settings
 

@@ -10,7 +10,7 @@ from rakeless.holdem.v1.holdem_pb2 import PlayerView, TableView
 from rakeless.host.v1.host_pb2 import Call
 from rakeless.lobby.v1.lobby_pb2 import JoinTableRequest
 from rakeless.room.v1.room_pb2 import WatchRoomRequest, WatchRoomResponse
-from rakeless_cli.audit import audit
+from rakeless_cli.audit.report import audit
 from rakeless_matchmaker.seating import Seating
 from rakeless_runtime.rooms import directory
 from rakeless_runtime.rooms.host import RoomHost
@@ -37,12 +37,13 @@ class FaultyDatabase:
     is_postgres = False
 
     def __init__(self, database):
-        self.lock = database.lock
+        self.lock, self.end_frozen_sessions = database.lock, database.end_frozen_sessions
         self._database = database
         self.is_down = False
         self.is_thawed = asyncio.Event()
         self.is_thawed.set()
         self.loses_next_answer = False
+        self.reads_fail = False
 
     async def run(self, work, mode):
         await self.is_thawed.wait()
@@ -56,6 +57,8 @@ class FaultyDatabase:
 
     async def read(self, work):
         await self.is_thawed.wait()
+        if self.reads_fail:
+            raise DatabaseUnavailable(ConnectionError())
         return await self._database.read(work)
 
     async def write(self, work):
@@ -74,6 +77,7 @@ class Simulation:
         self.seating = Seating(self.database, self, self.clock, self.chance)
         self.wallet_is_up = True
         self.wallet_loses_answers = 0
+        self.poisoned_room = None
         self.hosts, self.databases, self.tasks = {}, {}, {}
         self._game = game or CashGame(RULES)
         self._ids = count(1)
@@ -144,7 +148,7 @@ class Simulation:
         return watchers
 
     async def _to_wallet(self, operations):
-        if not self.wallet_is_up:
+        if not self.wallet_is_up or any(op.room_id == self.poisoned_room for op in operations):
             raise Unavailable("down")
         outcomes = await self.ledger.apply(operations)
         if self.wallet_loses_answers:

@@ -11,6 +11,8 @@ MAX_NAME_LENGTH = 24
 
 # Persian, the Indic scripts and emoji need these, though they draw nothing themselves.
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{VARIATION SELECTOR-16}"
+# Hangul fillers and the empty Braille cell count as letters or symbols, but look like nothing.
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
 def clean_name(text: str) -> str:
@@ -19,9 +21,11 @@ def clean_name(text: str) -> str:
         raise InvalidRequest(f"A name must have 1 to {MAX_NAME_LENGTH} characters.", field="name")
     for character in name:
         # Unassigned code points pass, since they may be letters newer than this Python.
-        if unicodedata.category(character) in ("Cc", "Cf", "Co") and character not in _JOINERS:
+        is_control = unicodedata.category(character) in ("Cc", "Cf", "Co")
+        if (is_control and character not in _JOINERS) or character in _BLANK_LETTERS:
             raise InvalidRequest(
-                f"A name cannot contain the control character U+{ord(character):04X}.", field="name"
+                f"A name cannot contain the invisible character U+{ord(character):04X}.",
+                field="name",
             )
     return name
 

@@ -19,6 +19,8 @@ from rakeless_runtime.rpc.cluster import error_from_peer
 from rakeless_runtime.tasks import in_background
 
 MAX_UNREAD_UPDATES = 64
+SILENCE_SECONDS = 4
+"""A host that is committing says so every second. Under the gap between a client's heartbeats."""
 
 
 class FellBehind(Exception):
@@ -101,9 +103,12 @@ class HostLink:
         """Returns when the link breaks, having failed everything that was waiting on it."""
         message = "The room's server is not answering. Try again in a moment."
         try:
-            async with in_background(self._write()):
+            async with in_background(self._write()), asyncio.timeout(SILENCE_SECONDS) as silence:
                 async for response in self._stream:
+                    silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
                     self._read(response)
+        except TimeoutError:
+            pass
         except grpc.aio.AioRpcError as failure:
             message = error_from_peer(failure).message
         finally:

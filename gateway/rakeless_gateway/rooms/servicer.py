@@ -63,7 +63,7 @@ class RoomServicer:
                         update = await subscription.next(HEARTBEAT_SECONDS)
                         if update is None:
                             yield _HEARTBEAT
-                        elif update.sequence >= newest_sent:
+                        elif update.sequence >= newest_sent or update.is_last:
                             newest_sent = update.sequence
                             yield update.response
                             if update.is_last:

@@ -24,6 +24,7 @@ class Occupancy:
 
 
 def is_open_cash_table() -> ColumnElement[bool]:
+    """A table that is closing lists no seats."""
     return and_(RoomRow.game == CASH_GAME, col(RoomRow.closed_at).is_(None), RoomRow.seats > 0)
 
 
@@ -45,19 +46,21 @@ def busiest_table_with_room(
 def _occupancies(
     session: Session, buy_in: int, player_id: str, now: datetime
 ) -> dict[str, Occupancy]:
+    can_be_joined = is_open_cash_table() & col(RoomRow.owner_id).is_not(None)
+    is_not_opened_yet = col(RoomRow.id).is_(None)
     # Claims are read before sittings: one answered in between is then seen twice, not missed.
     claims = session.exec(
-        select(SeatRequestRow.room_id, SeatRequestRow.player_id, RoomRow.seats)
+        select(SeatRequestRow.room_id, SeatRequestRow.player_id)
         .outerjoin(SittingRow, col(SittingRow.id) == SeatRequestRow.sitting_id)
         .outerjoin(RoomRow, col(RoomRow.id) == SeatRequestRow.room_id)
         .where(SeatRequestRow.buy_in == buy_in, SeatRequestRow.chosen_at > now - CLAIM_LIFETIME)
-        .where(col(SittingRow.id).is_(None))
+        .where(col(SittingRow.id).is_(None), is_not_opened_yet | can_be_joined)
     ).all()
     is_seated = col(SittingRow.ending).is_(None)
     own_tables = select(SittingRow.room_id).where(SittingRow.player_id == player_id, is_seated)
     listed = session.exec(
         select(RoomRow.id, RoomRow.active_people)
-        .where(is_open_cash_table(), RoomRow.stake == buy_in, RoomRow.people < RoomRow.seats)
+        .where(can_be_joined, RoomRow.stake == buy_in, RoomRow.people < RoomRow.seats)
         .where(col(RoomRow.id).not_in(own_tables))
         .order_by(col(RoomRow.active_people).desc(), RoomRow.id)
         .limit(MAX_CANDIDATES)
@@ -66,11 +69,9 @@ def _occupancies(
     tables: dict[str, Occupancy] = defaultdict(Occupancy)
     for room_id, active_people in listed:
         tables[room_id].active_people = active_people
-    for room_id, claimant, seats in claims:
-        # No seats means closing, while no row at all means not opened yet.
-        if seats != 0:
-            tables[room_id].players.add(claimant)
-            tables[room_id].active_people += 1
+    for room_id, claimant in claims:
+        tables[room_id].players.add(claimant)
+        tables[room_id].active_people += 1
     for room_id, seated in session.exec(
         select(SittingRow.room_id, SittingRow.player_id).where(
             col(SittingRow.room_id).in_(list(tables)), is_seated

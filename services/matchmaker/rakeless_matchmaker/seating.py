@@ -4,6 +4,8 @@ A room's answer to a sitting never changes, so however many retries of one reque
 however many replicas, they agree. Only a refusal makes way for a new choice, under a new sitting.
 """
 
+import asyncio
+from collections import defaultdict
 from random import Random
 from typing import Protocol
 
@@ -23,6 +25,8 @@ from rakeless_runtime.stakes import CASH_GAME
 from rakeless_runtime.storage.database import Database
 
 MAX_TABLES_TRIED = 10
+MAX_JOINS_AT_ONCE = 24
+MAX_QUEUE_SECONDS = 5
 
 
 class Hosts(Protocol):
@@ -37,9 +41,24 @@ class Seating:
         self._hosts = hosts
         self._clock = clock
         self._chance = chance
+        self._joining = asyncio.Semaphore(MAX_JOINS_AT_ONCE)
+        # Queue here, and not on the database's lock, where each waiter would hold a connection.
+        self._choosing: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def join(self, request: JoinTableRequest, player: Caller) -> str:
         """Returns the room where the player has bought in."""
+        # In a rush, finish some joins and put off the rest, or all would run out of time together.
+        try:
+            async with asyncio.timeout(MAX_QUEUE_SECONDS):
+                await self._joining.acquire()
+        except TimeoutError:
+            raise errors.Unavailable("Many players are joining. Try again in a moment.") from None
+        try:
+            return await self._find_a_seat(request, player)
+        finally:
+            self._joining.release()
+
+    async def _find_a_seat(self, request: JoinTableRequest, player: Caller) -> str:
         refused: dict[str, str] = {}
         while len(refused) < MAX_TABLES_TRIED:
             choice = await self._choose(request, player.player_id, refused)
@@ -82,7 +101,8 @@ class Seating:
             )
             return session.merge(choice)
 
-        return await self._database.write(work)
+        async with self._choosing[request.buy_in]:
+            return await self._database.write(work)
 
     async def _ask_room(self, choice: SeatRequestRow, player: Caller) -> None:
         try:

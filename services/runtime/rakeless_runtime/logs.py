@@ -1,8 +1,10 @@
 """Structured logs on standard error: for people at a terminal, JSON lines otherwise."""
 
+import logging
 import sys
 
 import structlog
+from structlog.stdlib import ProcessorFormatter
 from structlog.typing import Processor
 
 
@@ -15,12 +17,20 @@ def configure_logs(level: str) -> None:
         ]
     else:
         renderers = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
+    stamps: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+    ]
     structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            *renderers,
-        ],
+        processors=[*stamps, *renderers],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
+    from_libraries = logging.StreamHandler(sys.stderr)
+    from_libraries.setFormatter(
+        ProcessorFormatter(
+            foreign_pre_chain=stamps,
+            processors=[ProcessorFormatter.remove_processors_meta, *renderers],
+        )
+    )
+    logging.basicConfig(level=logging.WARNING, handlers=[from_libraries])

@@ -10,6 +10,7 @@ from rakeless.holdem.v1 import holdem_pb2
 from rakeless.holdem.v1.holdem_pb2 import Act, SitIn, SitOut
 from rakeless.ledger.v1.ledger_pb2 import Operation, Settle
 from rakeless.room.v1.room_pb2 import Leave
+from rakeless_runtime.rooms.directory import rooms_of
 from rakeless_runtime.rooms.game import Move
 from rakeless_runtime.rooms.room import DISSOLVED_ROOMS
 from rakeless_table.holdem.cash import CashGame
@@ -81,7 +82,9 @@ class TestRepeats:
         async with Simulation() as world:
             ada, _ = await world.heads_up()
             await ada.send(SitOut(), "once", turn=0)
-            await ada.send(SitIn())
+            await ada.send(SitIn(), turn=0)
+            for _ in range(20):
+                await ada.send(SitIn(), turn=1)
             await world.stop_host("first")
             await world.start_host("second")
             ada = await world.watch("ada", ada.room_id)
@@ -184,6 +187,14 @@ class TestOwnership:
                     await asyncio.sleep(0)
                 await asyncio.wait_for(world.stop_host("doomed"), 5)
                 await asyncio.gather(flushing, return_exceptions=True)
+            await bob.send(CALL)
+
+    @in_virtual_time
+    async def test_failing_to_look_at_other_hosts_is_no_reason_to_drop_our_own_rooms(self):
+        async with Simulation() as world:
+            ada, bob = await world.heads_up()
+            world.databases["first"].reads_fail = True
+            assert await hears_nothing(ada, seconds=10)
             await bob.send(CALL)
 
     @in_virtual_time
@@ -317,12 +328,24 @@ class TestFailingRooms:
             await dee.send(CALL)
 
     @in_virtual_time
-    async def test_a_room_whose_stored_state_is_damaged_gives_its_gold_back(self):
+    async def test_a_room_that_the_wallet_chokes_on_holds_up_no_other_rooms_gold(self):
+        async with Simulation() as world:
+            _, bob = await world.heads_up()
+            _, dee = await world.heads_up("cy", "dee", buy_in=5_000)
+            world.poisoned_room = bob.room_id
+            await asyncio.gather(bob.send(Leave()), dee.send(Leave()))
+            await dee.until(lambda: dee.ending)
+            assert [await world.balance(name) for name in ("bob", "dee")] == [9_000, 9_975]
+
+    @pytest.mark.parametrize("column", ["state", "record"])
+    @in_virtual_time
+    async def test_a_room_whose_row_is_damaged_gives_its_gold_back(self, column):
         async with Simulation() as world:
             await world.heads_up()
             await world.stop_host("first")
-            damage = text("UPDATE room_state SET state = x'00'")
+            damage = text(f"UPDATE room_state SET {column} = x'00'")
             await world.database.write(lambda session: session.exec(damage))
             await world.start_host("second")
             await asyncio.sleep(1)
             assert [await world.balance(name) for name in ("ada", "bob")] == [10_000, 10_000]
+            assert not await world.database.read(lambda session: rooms_of(session, "ada"))

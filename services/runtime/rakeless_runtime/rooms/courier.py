@@ -24,6 +24,8 @@ class Courier:
         self._on_answered = on_answered
         self._committed_through: dict[Room, int] = {}
         self._has_work = asyncio.Event()
+        self._batch_rooms = MAX_ROOMS_PER_BATCH
+        self._has_warned = False
 
     def collect(self, room: Room, committed_through: int) -> None:
         """The wallet must never hear of an operation that a crash could still undo."""
@@ -39,28 +41,31 @@ class Courier:
                 await self._deliver_batch()
 
     async def _deliver_batch(self) -> None:
-        rooms = dict(islice(self._committed_through.items(), MAX_ROOMS_PER_BATCH))
+        rooms = dict(islice(self._committed_through.items(), self._batch_rooms))
         batch = [
             (room, operation)
             for room, through in rooms.items()
             for operation in room.record.unanswered()
             if operation.number <= through
         ]
-        outcomes = await self._send([operation for _, operation in batch])
-        for (room, operation), outcome in zip(batch, outcomes, strict=True):
-            room.hear_from_wallet(operation, outcome)
+        try:
+            outcomes = await self._ledger([operation for _, operation in batch])
+        except RakelessError as error:
+            await self._back_off(len(rooms), error)
+        else:
+            self._batch_rooms = min(2 * self._batch_rooms, MAX_ROOMS_PER_BATCH)
+            self._has_warned = False
+            for (room, operation), outcome in zip(batch, outcomes, strict=True):
+                room.hear_from_wallet(operation, outcome)
         for room in rooms:
             # A room with more to send goes to the back of the queue.
             self.collect(room, self._committed_through.pop(room))
             self._on_answered(room)
 
-    async def _send(self, operations: Sequence[Operation]) -> Sequence[Outcome]:
-        has_warned = False
-        while True:
-            try:
-                return await self._ledger(operations)
-            except RakelessError as error:
-                if not has_warned:
-                    log.warning("the wallet is not answering", cause=error.message)
-                    has_warned = True
-                await asyncio.sleep(RETRY_SECONDS)
+    async def _back_off(self, rooms: int, error: RakelessError) -> None:
+        """A batch fails as a whole. If one room is the cause, smaller ones let the others by."""
+        self._batch_rooms = max(1, rooms // 2)
+        if not self._has_warned:
+            log.warning("the wallet is not answering", cause=error.message)
+            self._has_warned = True
+        await asyncio.sleep(RETRY_SECONDS)

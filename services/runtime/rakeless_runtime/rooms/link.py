@@ -40,6 +40,9 @@ class Link:
                     is_last=player_id in update.last_for,
                 )
 
+    def show_life(self) -> None:
+        self._has_news.set()
+
     def fail(self, error: RakelessError) -> None:
         self._failure = self._failure or error
         self._has_news.set()

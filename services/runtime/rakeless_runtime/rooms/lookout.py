@@ -1,16 +1,21 @@
-"""Watches the other hosts' heartbeats, and evicts one that has stopped."""
+"""Watches the other hosts' heartbeats, evicts one that has stopped, and adopts free rooms."""
 
+import asyncio
+from collections.abc import AsyncIterator, Mapping
 from typing import NamedTuple
 
 import structlog
 
+from rakeless.errors import Unavailable
 from rakeless_runtime.rooms.clocks import PlayClock
-from rakeless_runtime.rooms.game import Millis
-from rakeless_runtime.rooms.store import RoomStore
+from rakeless_runtime.rooms.game import AnyGame, Millis
+from rakeless_runtime.rooms.store import RoomStore, StoredRoom
 
 log = structlog.get_logger()
 
 LEASE_MS = 3000
+LOOK_EVERY_SECONDS = 0.25
+ADOPTION_BATCH = 100
 
 
 class Sighting(NamedTuple):
@@ -27,7 +32,26 @@ class Lookout:
         self._clock = clock
         self._sightings: dict[str, Sighting] = {}
 
-    async def evict_the_silent(self) -> None:
+    async def adoptions(self, games: Mapping[str, AnyGame]) -> AsyncIterator[StoredRoom]:
+        while True:
+            try:
+                await self._evict_the_silent()
+                has_orphans = await self._store.has_orphans(games)
+            except Unavailable:
+                # Unlike a failed adoption, this leaves no doubt about which rooms are ours.
+                await asyncio.sleep(LOOK_EVERY_SECONDS)
+                continue
+            if has_orphans:
+                adopted = await self._store.adopt(self._owner_id, games, ADOPTION_BATCH)
+                log.info("adopted rooms", rooms=len(adopted))
+                for room in adopted:
+                    yield room
+            elif self._store.has_one_host:
+                return
+            else:
+                await asyncio.sleep(LOOK_EVERY_SECONDS)
+
+    async def _evict_the_silent(self) -> None:
         heartbeats = await self._store.heartbeats()
         heartbeats.pop(self._owner_id, None)
         now, earlier = self._clock.now(), self._sightings

@@ -1,14 +1,18 @@
-"""A player's last few accepted commands, remembered so that a repeat does nothing."""
+"""A player's last few accepted commands, remembered so that a repeat does nothing.
+
+A stale answer to a turn is refused anyway, while a stale Leave or Rebuy would be obeyed. So the two
+kinds are counted apart, and no amount of play pushes out the receipt of one that names no turn.
+"""
 
 from hashlib import blake2b
 
 from rakeless.errors import RequestIdReused
 from rakeless.room.v1.room_pb2 import SendCommandRequest
 
-KEPT = 8
+KEPT_OF_EACH_KIND = 8
 _ID_BYTES = 6
 _BODY_BYTES = 2
-_RECEIPT_BYTES = _ID_BYTES + _BODY_BYTES
+_RECEIPT_BYTES = _ID_BYTES + _BODY_BYTES + 1
 
 
 def receipt_for(request: SendCommandRequest) -> bytes:
@@ -16,17 +20,27 @@ def receipt_for(request: SendCommandRequest) -> bytes:
     return (
         blake2b(request.request_id.encode(), digest_size=_ID_BYTES).digest()
         + blake2b(body, digest_size=_BODY_BYTES).digest()
+        + bytes([request.turn != 0])
     )
 
 
 def is_repeat(receipts: bytes, receipt: bytes) -> bool:
-    for start in range(0, len(receipts), _RECEIPT_BYTES):
-        if receipts.startswith(receipt, start):
+    for kept in _split(receipts):
+        if kept == receipt:
             return True
-        if receipts.startswith(receipt[:_ID_BYTES], start):
+        if kept[:_ID_BYTES] == receipt[:_ID_BYTES]:
             raise RequestIdReused("That request_id was already used for a different command.")
     return False
 
 
 def with_receipt(receipts: bytes, receipt: bytes) -> bytes:
-    return (receipts + receipt)[-KEPT * _RECEIPT_BYTES :]
+    kept = [*_split(receipts), receipt]
+    same_kind = [each for each in kept if each[-1] == receipt[-1]]
+    if len(same_kind) > KEPT_OF_EACH_KIND:
+        kept.remove(same_kind[0])
+    return b"".join(kept)
+
+
+def _split(receipts: bytes) -> list[bytes]:
+    starts = range(0, len(receipts), _RECEIPT_BYTES)
+    return [receipts[start : start + _RECEIPT_BYTES] for start in starts]

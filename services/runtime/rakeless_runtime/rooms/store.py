@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from sqlalchemy import and_, delete, or_, update
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from rakeless.errors import Unavailable
 from rakeless_runtime.clock import Clock
 from rakeless_runtime.rooms.changes import RoomWrite
 from rakeless_runtime.rooms.commit import commit_on_postgres, commit_on_sqlite, touch_owner
 from rakeless_runtime.rooms.game import AnyGame
-from rakeless_runtime.rooms.record import RECORD_FORMAT
-from rakeless_runtime.rooms.tables import OwnerRow, RoomRow, RoomStateRow
+from rakeless_runtime.rooms.record import RECORD_FORMAT, Member, Record
+from rakeless_runtime.rooms.tables import OwnerRow, RoomRow, RoomStateRow, SittingRow
 from rakeless_runtime.storage.database import Database, Mode
 
 
@@ -63,6 +64,7 @@ class RoomStore:
         evict = delete(OwnerRow).where(
             col(OwnerRow.id) == owner_id, col(OwnerRow.heartbeat) == heartbeat
         )
+        await self.database.end_frozen_sessions()
         return await self.database.write(lambda session: session.exec(evict).rowcount == 1)
 
     async def create(self, owner_id: str, game: str, stake: int, write: RoomWrite) -> bool:
@@ -98,23 +100,14 @@ class RoomStore:
 
         return await self.database.write(work)
 
+    async def has_orphans(self, games: Mapping[str, AnyGame]) -> bool:
+        first = _orphans(games).limit(1)
+        return bool(await self.database.read(lambda session: session.exec(first).all()))
+
     async def adopt(
         self, owner_id: str, games: Mapping[str, AnyGame], limit: int
     ) -> list[StoredRoom]:
-        """Take open rooms that have no owner, leaving any stored in a format we cannot read."""
-        is_readable = or_(
-            *(
-                and_(col(RoomRow.game) == name, col(RoomStateRow.state_format) <= game.state_format)
-                for name, game in games.items()
-            )
-        )
-        orphans = (
-            select(RoomRow.id)
-            .join(RoomStateRow)
-            .where(col(RoomRow.owner_id).is_(None), col(RoomRow.closed_at).is_(None))
-            .where(is_readable, RoomStateRow.record_format <= RECORD_FORMAT)
-            .limit(limit)
-        )
+        orphans = _orphans(games).limit(limit)
 
         def work(session: Session) -> list[StoredRoom]:
             _stay_owner(session, owner_id)
@@ -125,14 +118,22 @@ class RoomStore:
             rows = session.exec(stored.join(RoomStateRow).where(is_adopted))
             return [StoredRoom(*row) for row in rows]
 
-        if await self.database.read(lambda session: session.exec(orphans).first()) is None:
-            return []
         return await self.database.write(work)
+
+    async def salvage_record(self, room_id: str) -> Record:
+        """Who is in a room whose own record is unreadable: enough to dissolve it and tell them."""
+        seated = select(SittingRow).where(
+            SittingRow.room_id == room_id, col(SittingRow.ending).is_(None)
+        )
+        sittings = await self.database.read(lambda session: session.exec(seated).all())
+        return Record(
+            members={s.player_id: Member(s.id, s.receipts, is_admitted=True) for s in sittings}
+        )
 
     async def commit(self, owner_id: str, writes: Sequence[RoomWrite]) -> None:
         now = self._clock.utc_now()
         commit, mode = (
-            (commit_on_postgres, Mode.AUTOCOMMIT)
+            (commit_on_postgres, Mode.URGENT)
             if self.database.is_postgres
             else (commit_on_sqlite, Mode.TRANSACTION)
         )
@@ -145,3 +146,19 @@ class RoomStore:
 def _stay_owner(session: Session, owner_id: str) -> None:
     if not touch_owner(session.connection(), owner_id):
         raise Fenced
+
+
+def _orphans(games: Mapping[str, AnyGame]) -> SelectOfScalar[str]:
+    """Open rooms that have no owner, apart from any stored in a format that we cannot read."""
+    is_readable = or_(
+        *(
+            and_(col(RoomRow.game) == name, col(RoomStateRow.state_format) <= game.state_format)
+            for name, game in games.items()
+        )
+    )
+    return (
+        select(RoomRow.id)
+        .join(RoomStateRow)
+        .where(col(RoomRow.owner_id).is_(None), col(RoomRow.closed_at).is_(None))
+        .where(is_readable, RoomStateRow.record_format <= RECORD_FORMAT)
+    )

@@ -12,7 +12,6 @@ from functools import partial
 from random import Random
 
 import msgspec
-import structlog
 from prometheus_client import Gauge
 
 from rakeless import errors
@@ -27,14 +26,11 @@ from rakeless_runtime.rooms.link import Audience, Link, Watch
 from rakeless_runtime.rooms.lookout import Lookout
 from rakeless_runtime.rooms.record import Record, decode_record
 from rakeless_runtime.rooms.room import Room, Surroundings
-from rakeless_runtime.rooms.store import Fenced, RoomStore, StoredRoom
-
-log = structlog.get_logger()
+from rakeless_runtime.rooms.store import Fenced, RoomStore
 
 HOSTED_ROOMS = Gauge("rakeless_rooms", "Rooms that this process hosts.", ["game"])
 
-ADOPTION_BATCH = 100
-LOOKOUT_SECONDS = 0.25
+SIGN_OF_LIFE_SECONDS = 0.5
 RECONNECT_GRACE_MS = 2000
 STALLED_CLOCK_POLL_MS = 20
 
@@ -78,6 +74,7 @@ class Tenure:
                 tasks.create_task(self._courier.run())
                 tasks.create_task(self._adopt_orphans())
                 tasks.create_task(self._store_openings())
+                tasks.create_task(self._show_life())
         finally:
             for link in self._links:
                 link.fail(Fenced())
@@ -216,29 +213,25 @@ class Tenure:
                 self._load(hosted)
             self._committer.then(is_open.set)
 
+    async def _show_life(self) -> None:
+        while True:
+            await asyncio.sleep(SIGN_OF_LIFE_SECONDS)
+            await self._committer.next_commit()
+            for link in self._links:
+                link.show_life()
+
     async def _adopt_orphans(self) -> None:
         lookout = Lookout(self._owner_id, self._store, self._clock)
-        while True:
-            await lookout.evict_the_silent()
-            adopted = await self._store.adopt(self._owner_id, self._parts.games, ADOPTION_BATCH)
-            for stored in adopted:
-                self._restore(stored)
-            if adopted:
-                log.info("adopted rooms", rooms=len(adopted))
-            elif self._store.has_one_host:
-                return
-            else:
-                await asyncio.sleep(LOOKOUT_SECONDS)
-
-    def _restore(self, stored: StoredRoom) -> None:
-        try:
-            record = decode_record(stored.record)
-        except msgspec.DecodeError:
-            log.exception("a room's record is damaged, so it cannot be hosted", room_id=stored.id)
-            return
-        hosted = self._new_room(stored.id, stored.game, record, RECONNECT_GRACE_MS)
-        hosted.room.restore(stored.state)
-        self._load(hosted)
+        async for stored in lookout.adoptions(self._parts.games):
+            try:
+                record, is_damaged = decode_record(stored.record), False
+            except msgspec.DecodeError:
+                record, is_damaged = await self._store.salvage_record(stored.id), True
+            hosted = self._new_room(stored.id, stored.game, record, RECONNECT_GRACE_MS)
+            if is_damaged:
+                hosted.room.dissolve("its record is damaged")
+            hosted.room.restore(stored.state)
+            self._load(hosted)
 
     def _new_room(self, room_id: str, game: str, record: Record, grace: Millis) -> HostedRoom:
         clock = RoomClock(self._clock, record.clock_ms, grace)

@@ -24,6 +24,8 @@ Work = Callable[[Session], T]
 class Mode(Enum):
     AUTOCOMMIT = auto()
     """Each statement stands alone, which spares PostgreSQL two round trips."""
+    URGENT = auto()
+    """Autocommit on connections kept for it, so that no rush of other work holds up play."""
     TRANSACTION = auto()
     SNAPSHOT = auto()
     """Reads one moment's data, for as long as it takes."""
@@ -52,6 +54,10 @@ class Database(ABC):
     @abstractmethod
     def lock(self, session: Session, name: str) -> None:
         """Keep every other transaction that asks for this name waiting until ours ends."""
+
+    @abstractmethod
+    async def end_frozen_sessions(self) -> None:
+        """Free the locks of any of our processes that has stopped in the middle of a statement."""
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -14,19 +14,18 @@ from rakeless_runtime.storage.sqlite import SqliteDatabase
 SQLITE_FILE = "rakeless.db"
 
 
-def database_for(settings: Settings) -> Database:
+def database_for(settings: Settings, *, is_read_only: bool = False) -> Database:
     """Nothing is opened or created until the database is first used."""
     if settings.database_url is None:
-        return SqliteDatabase(settings.data_dir / SQLITE_FILE)
-    text = settings.database_url.get_secret_value()
+        return SqliteDatabase(settings.data_dir / SQLITE_FILE, is_read_only=is_read_only)
     try:
-        url = make_url(text)
+        url = make_url(settings.database_url.get_secret_value())
     except (ArgumentError, ValueError):
         raise _bad_url() from None
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        return PostgresDatabase("postgresql://" + text.partition("://")[2])
+    if url.get_backend_name() in ("postgresql", "postgres") and 0 <= (url.port or 0) <= 65535:
+        return PostgresDatabase(url.set(drivername="postgresql"))
     if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
-        return SqliteDatabase(Path(url.database))
+        return SqliteDatabase(Path(url.database), is_read_only=is_read_only)
     raise _bad_url()
 
 

@@ -7,14 +7,15 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Connection, func, make_url, select
+from sqlalchemy import URL, Connection, func, select, text
 from sqlalchemy import exc as sqlalchemy_errors
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlmodel import Session
 
 from rakeless_runtime.storage.database import Database, DatabaseUnavailable, Mode, T, Work
 
 POOL_SIZE = 8
+URGENT_POOL_SIZE = 2
 CONNECT_SECONDS = 5
 WORK_SECONDS = 8
 
@@ -24,6 +25,19 @@ _SESSION_SETTINGS = {
     "idle_in_transaction_session_timeout": "3s",
     "lock_timeout": "5s",
 }
+_PATIENT_SETTINGS = (
+    "application_name = 'rakeless (patient)'",
+    "idle_in_transaction_session_timeout = 0",
+    "lock_timeout = 0",
+)
+# A process that freezes between preparing a statement and running it leaves its session "active",
+# where none of PostgreSQL's timeouts reach it.
+_END_FROZEN_SESSIONS = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND application_name = 'rakeless'
+        AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+        AND state_change < clock_timestamp() - interval '3 seconds'
+""")
 _FAILURES = (
     sqlalchemy_errors.DBAPIError,
     sqlalchemy_errors.TimeoutError,
@@ -37,19 +51,17 @@ _FAILURES = (
 class PostgresDatabase(Database):
     is_postgres = True
 
-    def __init__(self, url: str) -> None:
-        self._url = url
-        self.description = make_url(url).set(query={}).render_as_string(hide_password=True)
-        self._engine = create_async_engine(
-            "postgresql+asyncpg://",
-            async_creator=self._connect,
-            pool_size=POOL_SIZE,
-            max_overflow=0,
-            hide_parameters=True,
-        )
+    def __init__(self, url: URL) -> None:
+        self._url = url.render_as_string(hide_password=False)
+        self.description = url.set(query={}).render_as_string(hide_password=True)
+        shared, urgent = self._pool(POOL_SIZE), self._pool(URGENT_POOL_SIZE)
+        self._pools = (shared, urgent)
         self._engines = {
-            Mode.AUTOCOMMIT: self._engine.execution_options(isolation_level="AUTOCOMMIT"),
-            Mode.SNAPSHOT: self._engine.execution_options(isolation_level="REPEATABLE READ"),
+            Mode.AUTOCOMMIT: shared.execution_options(isolation_level="AUTOCOMMIT"),
+            Mode.URGENT: urgent.execution_options(isolation_level="AUTOCOMMIT"),
+            Mode.TRANSACTION: shared,
+            Mode.SNAPSHOT: shared.execution_options(isolation_level="REPEATABLE READ"),
+            Mode.MAINTENANCE: shared,
         }
 
     async def run(self, work: Work[T], mode: Mode) -> T:
@@ -57,8 +69,8 @@ class PostgresDatabase(Database):
 
         def in_session(connection: Connection) -> T:
             if is_patient:
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-                connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+                for setting in _PATIENT_SETTINGS:
+                    connection.exec_driver_sql(f"SET LOCAL {setting}")
             with Session(connection, expire_on_commit=False) as session:
                 result = work(session)
                 session.flush()
@@ -67,10 +79,12 @@ class PostgresDatabase(Database):
         try:
             async with (
                 asyncio.timeout(None if is_patient else WORK_SECONDS),
-                self._engines.get(mode, self._engine).begin() as connection,
+                self._engines[mode].begin() as connection,
             ):
                 return await connection.run_sync(in_session)
         except _FAILURES as error:
+            if _is_lock_timeout(error):
+                await self.end_frozen_sessions()
             raise DatabaseUnavailable(error) from error
 
     def lock(self, session: Session, name: str) -> None:
@@ -88,14 +102,35 @@ class PostgresDatabase(Database):
         finally:
             connection.terminate()
 
+    async def end_frozen_sessions(self) -> None:
+        await self.run(lambda s: s.connection().execute(_END_FROZEN_SESSIONS).close(), Mode.URGENT)
+
     async def close(self) -> None:
-        await self._engine.dispose()
+        for pool in self._pools:
+            await pool.dispose()
+
+    def _pool(self, size: int) -> AsyncEngine:
+        return create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=self._connect,
+            pool_size=size,
+            max_overflow=0,
+            hide_parameters=True,
+        )
 
     async def _connect(self) -> Any:
-        # asyncpg reads the URL itself, so that libpq's options, such as sslmode, all work.
-        return await asyncpg.connect(
-            self._url, timeout=CONNECT_SECONDS, server_settings=_SESSION_SETTINGS
-        )
+        # asyncpg reads the URL itself, because SQLAlchemy would not pass sslmode and its kin on.
+        try:
+            return await asyncpg.connect(
+                self._url, timeout=CONNECT_SECONDS, server_settings=_SESSION_SETTINGS
+            )
+        except ValueError as error:
+            raise asyncpg.InterfaceError(f"the URL is not valid: {error}") from error
+
+
+def _is_lock_timeout(error: Exception) -> bool:
+    sqlstate = getattr(getattr(error, "orig", error), "sqlstate", None)
+    return bool(sqlstate == asyncpg.LockNotAvailableError.sqlstate)
 
 
 def _lock_key(name: str) -> int:

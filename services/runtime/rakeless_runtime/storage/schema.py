@@ -21,6 +21,8 @@ async def migrate(database: Database) -> None:
         database.lock(session, "migrations")
         if not _is_current(session, database):
             command.upgrade(alembic_config(session), "head")
+        # A database that we can read but not write must fail now, and not at the first move.
+        session.connection().exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
 
     await database.run(upgrade, Mode.MAINTENANCE)
 

@@ -1,6 +1,7 @@
 """SQLite, on one connection in one thread."""
 
 import asyncio
+import os
 import sqlite3
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
@@ -12,23 +13,23 @@ from sqlmodel import Session
 from rakeless_runtime.storage.database import Database, DatabaseUnavailable, Mode, T, Work
 
 # A deferred transaction that starts to write can fail at once, whatever the busy timeout.
-_BEGIN = {
-    Mode.AUTOCOMMIT: "BEGIN",
-    Mode.SNAPSHOT: "BEGIN",
-    Mode.TRANSACTION: "BEGIN IMMEDIATE",
-    Mode.MAINTENANCE: "BEGIN IMMEDIATE",
-}
+_ONLY_READS = (Mode.AUTOCOMMIT, Mode.SNAPSHOT)
 
 
 class SqliteDatabase(Database):
     is_postgres = False
 
-    def __init__(self, path: Path, executor: Executor | None = None) -> None:
+    def __init__(
+        self, path: Path, executor: Executor | None = None, *, is_read_only: bool = False
+    ) -> None:
         self.path = path
         self.description = str(path)
         self._executor = executor or ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=StaticPool, hide_parameters=True
+            "sqlite://",
+            creator=self._connect_to_read if is_read_only else self._connect,
+            poolclass=StaticPool,
+            hide_parameters=True,
         )
 
     async def run(self, work: Work[T], mode: Mode) -> T:
@@ -37,6 +38,9 @@ class SqliteDatabase(Database):
 
     def lock(self, session: Session, name: str) -> None:
         """BEGIN IMMEDIATE has already locked out every other writer."""
+
+    async def end_frozen_sessions(self) -> None:
+        """Only one server uses the file."""
 
     async def close(self) -> None:
         await asyncio.get_running_loop().run_in_executor(self._executor, self._engine.dispose)
@@ -48,10 +52,19 @@ class SqliteDatabase(Database):
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
+    def _connect_to_read(self) -> sqlite3.Connection:
+        # Even a reader needs the log's files, unless it vouches that nobody is writing.
+        has_log = self.path.with_name(f"{self.path.name}-wal").exists()
+        is_frozen = not has_log and not os.access(self.path.parent, os.W_OK)
+        uri = f"{self.path.resolve().as_uri()}?mode=ro&immutable={int(is_frozen)}"
+        return sqlite3.connect(uri, uri=True, isolation_level=None, timeout=5)
+
     def _transact(self, work: Work[T], mode: Mode) -> T:
         try:
             with Session(self._engine, expire_on_commit=False) as session, session.begin():
-                session.connection().exec_driver_sql(_BEGIN[mode])
+                session.connection().exec_driver_sql(
+                    "BEGIN" if mode in _ONLY_READS else "BEGIN IMMEDIATE"
+                )
                 return work(session)
         except DBAPIError as error:
             raise DatabaseUnavailable(error) from error

@@ -1,0 +1,1 @@
+"""Checks the books against themselves and against the rooms, from one snapshot."""

@@ -1,0 +1,57 @@
+"""Runs every check, and prints the verdict."""
+
+import os
+from typing import NamedTuple
+
+from sqlmodel import Session, func, select
+
+from rakeless_cli.audit.ledger import ledger_problems
+from rakeless_cli.audit.rooms import room_problems
+from rakeless_cli.databases import open_database
+from rakeless_runtime.settings import Settings
+from rakeless_runtime.startup import StartupError
+from rakeless_runtime.storage.database import Database, Mode
+from rakeless_runtime.storage.schema import check_schema
+from rakeless_runtime.storage.sqlite import SqliteDatabase
+from rakeless_table import service as table
+from rakeless_wallet.books import AccountKind
+from rakeless_wallet.tables import AccountRow
+
+MAX_PROBLEMS_SHOWN = 50
+
+
+class Audit(NamedTuple):
+    problems: list[str]
+    gold: dict[str, int]
+    """By kind of account."""
+
+
+async def audit_and_report(settings: Settings) -> bool:
+    async with open_database(settings, is_read_only=True) as database:
+        if isinstance(database, SqliteDatabase) and not os.access(database.path, os.R_OK):
+            raise StartupError(
+                f"There is no readable database at {database.path}. Check --data-dir."
+            )
+        await check_schema(database)
+        problems, gold = await audit(database)
+    for problem in problems[:MAX_PROBLEMS_SHOWN]:
+        print(problem)
+    verdict = f"do not balance. Problems found: {len(problems)}" if problems else "balance"
+    print(f"The books in {database.description} {verdict}.")
+    for kind in AccountKind:
+        print(f"  {kind:<9}{gold.get(kind, 0):>18,}")
+    return not problems
+
+
+async def audit(database: Database) -> Audit:
+    # No setting changes what a stored room holds.
+    games = {game.id: game for game in table.games(Settings.model_construct())}
+
+    def work(session: Session) -> Audit:
+        totals = select(AccountRow.kind, func.sum(AccountRow.balance)).group_by(AccountRow.kind)
+        return Audit(
+            problems=[*ledger_problems(session), *room_problems(session, games)],
+            gold={kind: int(total) for kind, total in session.exec(totals)},
+        )
+
+    return await database.run(work, Mode.SNAPSHOT)

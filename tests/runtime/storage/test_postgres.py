@@ -1,0 +1,46 @@
+import asyncio
+
+import asyncpg
+import pytest
+from sqlalchemy import text
+
+from rakeless import Unavailable
+from rakeless_runtime.settings import Settings
+from rakeless_runtime.storage.database import Mode
+from rakeless_runtime.storage.location import database_for
+from rakeless_runtime.storage.postgres import POOL_SIZE
+from rakeless_runtime.storage.schema import migrate
+
+
+@pytest.fixture
+async def database(postgres_url):
+    database = database_for(Settings(database_url=postgres_url))
+    await migrate(database)
+    yield database
+    await database.close()
+
+
+async def test_a_process_frozen_inside_a_statement_loses_its_locks(database, postgres_url):
+    def pay_the_mint(session):
+        touch = text("UPDATE ledger_account SET entries = 0 WHERE id = 'mint'")
+        return session.exec(touch).rowcount
+
+    frozen = await asyncpg.connect(postgres_url, server_settings={"application_name": "rakeless"})
+    await frozen.execute("BEGIN; SELECT * FROM ledger_account FOR UPDATE")
+    await frozen.prepare("SELECT 1")
+    with pytest.raises(Unavailable):
+        await database.write(pay_the_mint)
+    assert await database.write(pay_the_mint) == 1
+    frozen.terminate()
+
+
+async def test_urgent_work_does_not_queue_behind_a_full_pool(database):
+    async with database.try_lock("held") as is_held:
+        assert is_held
+        waiting = [
+            asyncio.create_task(database.write(lambda session: database.lock(session, "held")))
+            for _ in range(2 * POOL_SIZE)
+        ]
+        await database.run(lambda session: session.exec(text("SELECT 1")).one(), Mode.URGENT)
+        assert not any(task.done() for task in waiting)
+    await asyncio.gather(*waiting)
