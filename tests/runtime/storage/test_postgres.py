@@ -5,19 +5,13 @@ import pytest
 from sqlalchemy import text
 
 from rakeless import Unavailable
-from rakeless_runtime.settings import Settings
 from rakeless_runtime.storage.database import Mode
-from rakeless_runtime.storage.location import database_for
 from rakeless_runtime.storage.postgres import POOL_SIZE
-from rakeless_runtime.storage.schema import migrate
 
 
 @pytest.fixture
-async def database(postgres_url):
-    database = database_for(Settings(database_url=postgres_url))
-    await migrate(database)
-    yield database
-    await database.close()
+def database_url(postgres_url):
+    return postgres_url
 
 
 async def test_a_process_frozen_inside_a_statement_loses_its_locks(database, postgres_url):

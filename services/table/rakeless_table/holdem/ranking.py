@@ -33,12 +33,6 @@ class Category(IntEnum):
 
 
 _CATEGORIES = tuple(Category)
-_BY_MATCHING_RANKS = {
-    (2,): Category.ONE_PAIR,
-    (2, 2): Category.TWO_PAIR,
-    (3,): Category.THREE_OF_A_KIND,
-    (4,): Category.FOUR_OF_A_KIND,
-}
 
 
 def strength(cards: Sequence[Card]) -> int:
@@ -47,11 +41,10 @@ def strength(cards: Sequence[Card]) -> int:
 
 
 def category(cards: Sequence[Card]) -> Category:
-    if len(cards) >= 5:
-        return _CATEGORIES[bisect_right(_CATEGORIES, strength(cards)) - 1]
-    ranks = [rank_of(card) for card in cards]
-    matches = tuple(count for rank in set(ranks) if (count := ranks.count(rank)) > 1)
-    return _BY_MATCHING_RANKS.get(matches, Category.HIGH_CARD)
+    """Of two hole cards alone, or with a board."""
+    if len(cards) == 2:
+        return Category.ONE_PAIR if rank_of(cards[0]) == rank_of(cards[1]) else Category.HIGH_CARD
+    return _CATEGORIES[bisect_right(_CATEGORIES, strength(cards)) - 1]
 
 
 def best_five(cards: Sequence[Card]) -> list[Card]:
